@@ -1,0 +1,1 @@
+"""Readers and writers, and the messages for bad files."""

@@ -1,0 +1,1 @@
+"""Norms for the usefulness of a question, each defined once."""

@@ -1,0 +1,1 @@
+"""The studies: arrays and frames in, frames out."""
