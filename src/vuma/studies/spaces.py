@@ -1,0 +1,123 @@
+"""Hypothesis spaces: tables in which every hypothesis gives one answer to every question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vuma.errors import InputError
+
+YES_NO = ("no", "yes")
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """H hypotheses (objects or rules, whose names may repeat) by Q questions (features).
+
+    Hypothesis h answers question q with `answers[q][codes[h, q]]`. A yes/no question has the
+    answers `YES_NO`, so that its code is 1 for yes.
+    """
+
+    hypotheses: tuple[str, ...]
+    questions: tuple[str, ...]
+    answers: tuple[tuple[str, ...], ...]
+    codes: NDArray[np.int32]  # (H, Q)
+    prior: NDArray[np.float64] | None = None  # (H,); None makes all hypotheses equally likely
+
+    def __post_init__(self) -> None:
+        shape = (len(self.hypotheses), len(self.questions))
+        if 0 in shape:
+            raise InputError("A space needs at least one hypothesis and one question.")
+        if self.codes.shape != shape or len(self.answers) != shape[1]:
+            raise InputError(f"A space of {shape[0]} by {shape[1]} needs codes and answers to fit.")
+        if self.codes.min() < 0 or (self.codes.max(axis=0) >= list(map(len, self.answers))).any():
+            raise InputError("Every code of a space must index one of its question's answers.")
+        if self.prior is not None and not (
+            self.prior.shape == shape[:1]
+            and (self.prior >= 0).all()
+            and np.isclose(self.prior.sum(), 1)
+        ):
+            raise InputError("A space's prior needs a probability per hypothesis, summing to 1.")
+
+    @classmethod
+    def from_yes_no(
+        cls,
+        says_yes: ArrayLike,
+        hypotheses: Sequence[str] | None = None,
+        questions: Sequence[str] | None = None,
+        prior: NDArray[np.float64] | None = None,
+    ) -> "Space":
+        """The space of the (H, Q) truth table `says_yes`. Without names, they are numbered."""
+        codes = np.asarray(says_yes, dtype=bool).astype(np.int32)
+        rows, columns = codes.shape
+        return cls(
+            tuple(hypotheses or (f"h{row + 1}" for row in range(rows))),
+            tuple(questions or (f"q{column + 1}" for column in range(columns))),
+            (YES_NO,) * columns,
+            codes,
+            prior,
+        )
+
+    @property
+    def probabilities(self) -> NDArray[np.float64]:
+        """(H,) the prior, or equal probabilities where the space has none."""
+        count = len(self.hypotheses)
+        return np.full(count, 1 / count) if self.prior is None else self.prior
+
+    @property
+    def queries(self) -> tuple[str, ...]:
+        """The N yes/no queries: a yes/no question is one, and any other has one per answer."""
+        return tuple(
+            question if answers == YES_NO else f"{question} = {answers[code]}"
+            for question, answers in zip(self.questions, self.answers, strict=True)
+            for code in _asked_codes(answers)
+        )
+
+    def says_yes(self) -> NDArray[np.bool_]:
+        """(H, N) whether each hypothesis says yes to each of `queries`."""
+        return np.hstack(
+            [
+                self.codes[:, [column]] == _asked_codes(answers)
+                for column, answers in enumerate(self.answers)
+            ]
+        )
+
+    def sparsity(self) -> float:
+        """The share of queries that a hypothesis says yes to, averaged under the prior."""
+        return float(np.average(self.says_yes().mean(axis=1), weights=self.prior))
+
+    def classes(self) -> NDArray[np.intp]:
+        """(H,) a number per hypothesis, shared by those that no question separates.
+
+        Classes count from 0, in the order of their first rows.
+        """
+        numbers: dict[bytes, int] = {}
+        return np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in self.codes])
+
+    def inseparable(self) -> list[tuple[int, ...]]:
+        """Each group of two or more rows that no question separates."""
+        groups: dict[int, list[int]] = {}
+        for row, number in enumerate(self.classes().tolist()):
+            groups.setdefault(number, []).append(row)
+        return [tuple(rows) for rows in groups.values() if len(rows) > 1]
+
+    def possible(self) -> "Space":
+        """The space without the hypotheses whose prior is 0."""
+        if self.prior is None:
+            return self
+        rows = np.flatnonzero(self.prior)
+        names = tuple(self.hypotheses[row] for row in rows)
+        return replace(self, hypotheses=names, codes=self.codes[rows], prior=self.prior[rows])
+
+    def shuffled(self, rng: np.random.Generator) -> "Space":
+        """A yes/no copy in which each hypothesis has its yeses at random queries.
+
+        Every hypothesis keeps its sparsity and its prior, but tells nothing about any other.
+        """
+        says_yes = rng.permuted(self.says_yes(), axis=1)
+        return Space.from_yes_no(says_yes, self.hypotheses, self.queries, self.prior)
+
+
+def _asked_codes(answers: tuple[str, ...]) -> range:
+    return range(1, 2) if answers == YES_NO else range(len(answers))
