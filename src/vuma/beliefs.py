@@ -1,0 +1,100 @@
+"""Belief models, and Bayes' rule."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from vuma.errors import InputError
+
+Floats = NDArray[np.float64]
+
+MAX_HYPOTHESES = 1_000_000
+SUM_TOLERANCE = 1e-6  # lets float32 through, and no mistake
+
+
+def as_floats(values: ArrayLike, what: str) -> Floats:
+    """`values` as an array of float64, or an error that names `what`."""
+    try:
+        return np.asarray(values).astype(np.float64, casting="same_kind", copy=False)
+    except (TypeError, ValueError):
+        raise InputError(f"The {what} must be a rectangular array of real numbers.") from None
+
+
+def check_distributions(probabilities: Floats, axis: int, what: str) -> Floats:
+    """Refuse `probabilities` unless they are distributions along `axis`, and return their sums."""
+    lowest = probabilities.min()
+    if not lowest >= 0:
+        raise InputError(f"The {what} holds {lowest}, which is not a probability.")
+    totals: Floats = probabilities.sum(axis, keepdims=True)
+    for total in (totals.min(), totals.max()):
+        if abs(total - 1) > SUM_TOLERANCE:
+            raise InputError(f"The {what} must sum to 1, but sums to {total:.8g}.")
+    return totals
+
+
+def yes_or_no(yes: ArrayLike) -> Floats:
+    """The distributions (..., 2) of two outcomes, from the probability (...) of the first."""
+    yes = np.asarray(yes, dtype=float)
+    return np.stack([yes, 1 - yes], axis=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class BeliefModel:
+    """Hypotheses with a prior (H,), and questions whose answers have a likelihood (Q, H, A).
+
+    `likelihood[q, h, a]` is the probability of answer `a` to question `q` under hypothesis `h`.
+    A question with fewer than A answers is padded with zeros.
+    """
+
+    hypotheses: tuple[str, ...]
+    questions: tuple[str, ...]
+    answers: tuple[tuple[str, ...], ...]
+    prior: Floats
+    likelihood: Floats
+    # Carried from update to update, so that a belief too faint for float64 can still recover.
+    _log_prior: Floats | None = field(default=None, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        for name in ("prior", "likelihood"):
+            object.__setattr__(self, name, as_floats(getattr(self, name), name))
+        if not (self.hypotheses and self.questions and len(self.answers) == len(self.questions)):
+            raise InputError("A model needs hypotheses, questions, and answers for each question.")
+        shape = (len(self.questions), len(self.hypotheses), max(map(len, self.answers)))
+        if self.prior.shape != shape[1:2] or self.likelihood.shape != shape:
+            raise InputError(
+                f"These names need a prior of shape {shape[1:2]} and a likelihood of shape "
+                f"{shape}, not {self.prior.shape} and {self.likelihood.shape}."
+            )
+        check_distributions(self.prior, 0, "prior")
+        for question, answers, table in zip(
+            self.questions, self.answers, self.likelihood, strict=True
+        ):
+            by_answer = np.ascontiguousarray(table[:, : len(answers)].T)
+            check_distributions(by_answer, 0, f"likelihood of the answers to {question!r}")
+
+    def update(self, question: str, answer: str) -> Self:
+        """The model after hearing `answer` to `question`: by Bayes' rule, with a new prior.
+
+        Answers are taken to be independent given the hypothesis, so the likelihood stays.
+        """
+        q = _position(question, self.questions, "question")
+        a = _position(answer, self.answers[q], f"answer to {question!r}")
+        with np.errstate(divide="ignore"):
+            log_prior = np.log(self.prior) if self._log_prior is None else self._log_prior
+            log_posterior = log_prior + np.log(self.likelihood[q, :, a])
+        if log_posterior.max() == -np.inf:
+            raise InputError(f"No hypothesis that is left allows {answer!r} to {question!r}.")
+        log_posterior -= log_posterior.max()
+        posterior = np.exp(log_posterior)
+        updated = replace(self, prior=posterior / posterior.sum())
+        object.__setattr__(updated, "_log_prior", log_posterior)
+        return updated
+
+
+def _position(name: str, names: Sequence[str], what: str) -> int:
+    if name not in names:
+        raise InputError(f"{name!r} is no {what}. The model has: {', '.join(names[:20])}.")
+    return names.index(name)

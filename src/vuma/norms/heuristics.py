@@ -1,0 +1,40 @@
+"""Three heuristics for choosing a question, as in Wu, Meder, Filimon and Nelson (2017)."""
+
+import numpy as np
+
+from vuma.beliefs import Floats
+from vuma.norms.questions import HYPOTHESES, ROUNDING, Norm, Questions
+
+
+def probability_of_certainty(
+    threshold: float = 1.0, name: str = "probability_of_certainty"
+) -> Norm:
+    """The chance of an answer after which one hypothesis has at least `threshold` probability."""
+
+    def question(q: Questions) -> Floats:
+        if threshold == 1:  # counted, because a posterior of 1 - 1e-20 rounds to 1
+            certain = ((q.prior > 0) & (q.likelihood > 0)).sum(HYPOTHESES) == 1
+        else:
+            certain = q.posterior.max(HYPOTHESES) >= threshold * (1 - ROUNDING)
+        return q.over_answers(certain)
+
+    return Norm(name, question)
+
+
+def _largest_difference(pair: Floats) -> Floats:
+    """The largest, over answers, of the difference between the two hypotheses of (2, A, N)."""
+    difference = np.abs(pair[0] - pair[1])
+    largest: Floats = (difference * (difference > ROUNDING * pair[0])).max(axis=0)
+    return largest
+
+
+NORMS = (
+    probability_of_certainty(),
+    Norm(
+        "likelihood_difference",
+        lambda q: _largest_difference(q.likelihood),
+        needs_two_hypotheses=True,
+        needs_two_answers=True,
+    ),
+    Norm("take_the_difference", lambda q: _largest_difference(q.joint), needs_two_hypotheses=True),
+)

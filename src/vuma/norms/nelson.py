@@ -1,0 +1,140 @@
+"""The six sampling norms of Nelson (2005).
+
+A question's usefulness is the expected usefulness of its answers. Each expectation is written
+here as a sum of non-negative terms, which keeps small values accurate and zeros exact.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from vuma.beliefs import Floats
+from vuma.norms.questions import ANSWERS, HYPOTHESES, ROUNDING, Norm, Questions
+
+MAX_PAIRWISE_HYPOTHESES = 5_000
+
+_TINY = 1e-305  # keeps ratios, and r ln r, finite
+_SMALLEST = np.finfo(float).smallest_subnormal
+
+# How far apart hypotheses `i` and `j` (slices) are on each answer: 0 if they agree.
+Evidence = Callable[[Questions, slice, slice], Floats]
+
+
+def _excess_ratio(q: Questions, i: slice, j: slice) -> Floats:
+    """max(P(a|i) / P(a|j), P(a|j) / P(a|i)) - 1."""
+    first, second = q.likelihood[i], q.likelihood[j]
+    return _real(np.abs(first - second) / np.abs(np.minimum(first, second)))
+
+
+def _log_ratio(q: Questions, i: slice, j: slice) -> Floats:
+    """|log10 P(a|i) - log10 P(a|j)|."""
+    return _real(np.abs(q.log_likelihood[i] - q.log_likelihood[j]) * np.log10(np.e))
+
+
+def _real(evidence: Floats) -> Floats:
+    """0 for evidence that is only rounding, or NaN because both hypotheses forbid the answer."""
+    return np.where(evidence > ROUNDING, evidence, 0.0)
+
+
+def _between_two(q: Questions, evidence: Evidence) -> Floats:
+    return evidence(q, slice(0, 1), slice(-1, None))[0]
+
+
+def _over_pairs(q: Questions, evidence: Evidence) -> Floats:
+    """Nelson's "++": the mean, over pairs of possible hypotheses, of the expected evidence."""
+    possible = q.prior > 0
+    total = np.zeros(q.likelihood.shape[-1])
+    for first in range(len(q.prior) - 1):
+        i, j = slice(first, first + 1), slice(first + 1, None)
+        pair = q.prior[i] + q.prior[j]
+        probability = q.prior[i] / pair * q.likelihood[i] + q.prior[j] / pair * q.likelihood[j]
+        # An answer that rules a hypothesis out counts even if its probability underflows.
+        terms = np.maximum(probability, _SMALLEST) * evidence(q, i, j)
+        if not possible.all():
+            terms = np.where(possible[i] & possible[j], terms, 0.0)
+        total += terms.sum((HYPOTHESES, ANSWERS))
+    count = possible.sum((HYPOTHESES, ANSWERS))
+    return total / np.maximum(count * (count - 1) / 2, 1)
+
+
+def _entropy(belief: Floats) -> Floats:
+    entropy: Floats = -np.nansum(belief * np.log2(belief), axis=HYPOTHESES)
+    return entropy
+
+
+def _answer_information_gain(q: Questions) -> Floats:
+    """H(prior) - H(posterior)."""
+    return np.where(q.telling, _entropy(q.prior) - _entropy(q.posterior), 0.0)
+
+
+def _answer_kl_distance(q: Questions) -> Floats:
+    """The sum of P(h|a) log2(P(h|a) / P(h))."""
+    terms = q.posterior * (np.log2(q.posterior) - np.log2(q.prior))
+    return np.maximum(np.nansum(terms, axis=HYPOTHESES), 0.0)
+
+
+def _mutual_information(q: Questions) -> Floats:
+    """The expectation over P(h) P(a) of r ln r - (r - 1), where r = P(a|h) / P(a), in bits.
+
+    It is the expectation of both information gain and KL distance. The r - 1 averages to 0, and
+    cancels the rounding error of r.
+    """
+    ratio = q.likelihood / np.maximum(q.probability, _TINY)
+    ratio += _TINY
+    terms = np.log(ratio)
+    terms *= ratio
+    ratio -= 1
+    terms -= ratio
+    return q.without_noise(q.over_answers(q.over_prior(terms)) * np.log2(np.e))
+
+
+def _answer_probability_gain(q: Questions) -> Floats:
+    """max P(h|a) - max P(h)."""
+    gain: Floats = q.posterior.max(HYPOTHESES) - q.prior.max(HYPOTHESES)
+    return gain
+
+
+def _probability_gain(q: Questions) -> Floats:
+    """What the best guess without the answer loses against the best guess with it."""
+    best = q.joint.max(HYPOTHESES)
+    loss = best - q.joint
+    # Wider than ROUNDING: a complement such as 1 - 0.999 has lost some of its digits.
+    loss *= loss > 1e-12 * best
+    gain: Floats = loss.sum(ANSWERS).min(HYPOTHESES)
+    return gain
+
+
+def _answer_impact(q: Questions) -> Floats:
+    """The mean of |P(h|a) - P(h)|."""
+    change: Floats = np.abs(q.posterior - q.prior).mean(HYPOTHESES)
+    return change
+
+
+def _impact(q: Questions) -> Floats:
+    """The mean over hypotheses of the sum of P(h) |P(a|h) - P(a)|."""
+    shift = q.likelihood - q.probability
+    # Removing the mean shift again restores the digits lost when one hypothesis is all but certain.
+    shift -= q.over_prior(shift)
+    return q.without_noise(q.over_prior(np.abs(shift)).sum(axis=0) / len(q.prior))
+
+
+NORMS = (
+    Norm(
+        "diagnosticity",
+        question=lambda q: 1 + _over_pairs(q, _excess_ratio),
+        answer=lambda q: 1 + _between_two(q, _excess_ratio),
+        max_hypotheses=MAX_PAIRWISE_HYPOTHESES,
+        max_hypotheses_for_answers=2,
+    ),
+    Norm(
+        "log_diagnosticity",
+        question=lambda q: _over_pairs(q, _log_ratio),
+        answer=lambda q: _between_two(q, _log_ratio),
+        max_hypotheses=MAX_PAIRWISE_HYPOTHESES,
+        max_hypotheses_for_answers=2,
+    ),
+    Norm("information_gain", _mutual_information, _answer_information_gain),
+    Norm("kl_distance", _mutual_information, _answer_kl_distance),
+    Norm("probability_gain", _probability_gain, _answer_probability_gain),
+    Norm("impact", _impact, _answer_impact),
+)

@@ -1,0 +1,113 @@
+"""What a norm's formula sees, and what a norm is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from vuma.beliefs import Floats
+
+ROUNDING = 1e-14  # probabilities this close, relative to their size, are one probability
+
+HYPOTHESES, ANSWERS = 0, 1  # the axes of a likelihood in `Questions`
+
+
+@dataclass
+class Questions:
+    """A few thousand questions, with the terms that several norms share.
+
+    `prior` is (H, 1, N), or (H, 1, 1) if all N questions share it, and `likelihood` is (H, A, N).
+    A hypothesis with prior 0 comes with the likelihood of the most probable hypothesis, so that
+    it neither differs from the others nor rules anything out.
+    """
+
+    prior: Floats
+    likelihood: Floats
+
+    @cached_property
+    def probability(self) -> Floats:
+        """P(answer), (A, N)."""
+        return self.over_prior(self.likelihood)
+
+    @cached_property
+    def joint(self) -> Floats:
+        """P(hypothesis, answer), (H, A, N)."""
+        return self.prior * self.likelihood
+
+    @cached_property
+    def log_likelihood(self) -> Floats:
+        """ln P(answer | hypothesis), (H, A, N)."""
+        return np.log(self.likelihood)
+
+    @cached_property
+    def posterior(self) -> Floats:
+        """P(hypothesis | answer), (H, A, N). An answer that tells nothing leaves the prior."""
+        # Scaled first, or a rare answer's joint probabilities could all underflow.
+        joint = self.prior * (self.likelihood / self.likelihood.max(HYPOTHESES))
+        return np.where(self.telling, joint / joint.sum(HYPOTHESES), self.prior)
+
+    @cached_property
+    def telling(self) -> Floats:
+        """Whether the hypotheses differ on each answer, (A, N)."""
+        most, least = self.likelihood.max(HYPOTHESES), self.likelihood.min(HYPOTHESES)
+        telling: Floats = most - least > ROUNDING * most
+        return telling
+
+    def over_prior(self, values: Floats) -> Floats:
+        """The expectation (A, N) of `values` (H, A, N) over the prior."""
+        mean: Floats = np.einsum("h...,h...->...", self.prior, values)
+        return mean
+
+    def over_answers(self, values: Floats) -> Floats:
+        """The expectation (N,) of finite `values` (A, N) over the answers."""
+        mean: Floats = np.einsum("an,an->n", self.probability, values)
+        return mean
+
+    def without_noise(self, values: Floats) -> Floats:
+        """Non-negative `values` (N,), made exactly 0 for each question that tells nothing."""
+        if values.min() > 1e-12:  # far above any rounding error: the usual, quick case
+            return values
+        return np.where(self.telling.any(axis=0) & (values > 0), values, 0.0)
+
+
+Formula = Callable[[Questions], Floats]
+
+
+@dataclass(frozen=True)
+class Norm:
+    """A way to say how useful a question is.
+
+    `question` gives (N,) and `answer` gives (A, N). `merit` stands in for `question` when
+    questions are compared, for a norm whose values can underflow.
+    """
+
+    name: str
+    question: Formula
+    answer: Formula | None = None
+    merit: Formula | None = None
+    max_hypotheses: int | None = None
+    max_hypotheses_for_answers: int | None = None
+    needs_two_hypotheses: bool = False
+    needs_two_answers: bool = False
+
+    def refusal(self, hypotheses: int, answers: int) -> str | None:
+        """Why the norm cannot score questions of this shape, or None if it can."""
+        if self.needs_two_hypotheses and hypotheses != 2:
+            return f"{self.name} needs two hypotheses, not {hypotheses:,}"
+        if self.needs_two_answers and answers > 2:
+            return f"{self.name} needs yes/no questions, not {answers:,} answers"
+        if self.max_hypotheses and hypotheses > self.max_hypotheses:
+            return (
+                f"{self.name} compares every pair of hypotheses, so it takes up to "
+                f"{self.max_hypotheses:,} of them, not {hypotheses:,}"
+            )
+        return None
+
+    def answer_refusal(self, hypotheses: int) -> str | None:
+        """Why the norm has no value for a single answer, or None if it has."""
+        if self.answer is None:
+            return f"{self.name} scores questions, not answers"
+        if self.max_hypotheses_for_answers and hypotheses > self.max_hypotheses_for_answers:
+            return f"{self.name} scores answers between two hypotheses, not {hypotheses:,}"
+        return None

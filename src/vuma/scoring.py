@@ -1,0 +1,129 @@
+"""Scoring one model or millions: argument checks, chunking and array layout.
+
+Every function takes a prior (..., H) and a likelihood (..., Q, H, A), whose leading axes
+broadcast. The norms' formulas see a cache-sized chunk at a time, with its long axis contiguous.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from vuma.beliefs import MAX_HYPOTHESES, Floats, as_floats, check_distributions
+from vuma.errors import InputError
+from vuma.norms.catalogue import NormLike, get_norm
+from vuma.norms.questions import ANSWERS, HYPOTHESES, Formula, Questions
+
+CHUNK = 32_768  # probabilities
+
+
+def usefulness(prior: ArrayLike, likelihood: ArrayLike, norm: NormLike) -> Floats:
+    """The usefulness (..., Q) of each question under `norm`.
+
+    `prior` is (..., H), and `likelihood` (..., Q, H, A) holds P(answer | hypothesis).
+    """
+    values: Floats = usefulness_by_norm(prior, likelihood, [norm])[0]
+    return values
+
+
+def usefulness_by_norm(
+    prior: ArrayLike, likelihood: ArrayLike, norms: Sequence[NormLike]
+) -> Floats:
+    """The usefulness (K, ..., Q) of each question under each of K norms, in one pass."""
+    return _score_questions(prior, likelihood, norms, for_comparison=False)
+
+
+def merit(prior: ArrayLike, likelihood: ArrayLike, norms: Sequence[NormLike]) -> Floats:
+    """What to compare questions by, (K, ..., Q): usefulness, kept in order where it underflows."""
+    return _score_questions(prior, likelihood, norms, for_comparison=True)
+
+
+def answer_usefulness(prior: ArrayLike, likelihood: ArrayLike, norm: NormLike) -> Floats:
+    """The usefulness (..., Q, A) of each answer. An impossible one gives no information."""
+    prior, likelihood = _arrays(prior, likelihood)
+    norm = get_norm(norm)
+    refusal = norm.answer_refusal(prior.shape[-1])
+    if refusal or norm.answer is None:
+        raise InputError(f"{refusal}.")
+    values: Floats = _evaluate(prior, likelihood, [norm.answer], likelihood.shape[-1:])[0]
+    return values
+
+
+def _score_questions(
+    prior: ArrayLike, likelihood: ArrayLike, norms: Sequence[NormLike], for_comparison: bool
+) -> Floats:
+    prior, likelihood = _arrays(prior, likelihood)
+    formulas = []
+    for norm in map(get_norm, norms):
+        if refusal := norm.refusal(*likelihood.shape[-2:]):
+            raise InputError(f"{refusal}.")
+        formulas.append(norm.merit if for_comparison and norm.merit else norm.question)
+    return _evaluate(prior, likelihood, formulas, ())
+
+
+def _arrays(prior: ArrayLike, likelihood: ArrayLike) -> tuple[Floats, Floats]:
+    """The arguments as arrays with the same leading axes."""
+    prior, likelihood = as_floats(prior, "prior"), as_floats(likelihood, "likelihood")
+    shapes = f"The prior is {prior.shape} and the likelihood {likelihood.shape}"
+    if likelihood.ndim < 3 or prior.shape[-1:] != likelihood.shape[-2:-1]:
+        raise InputError(f"{shapes}, but they must be (..., H) and (..., Q, H, A).")
+    if not (0 < prior.shape[-1] <= MAX_HYPOTHESES and likelihood.shape[-1]):
+        raise InputError(f"{shapes}, but H must be 1 to {MAX_HYPOTHESES:,}, and A at least 1.")
+    if prior.shape[:-1] != likelihood.shape[:-3]:
+        try:
+            batch = np.broadcast_shapes(prior.shape[:-1], likelihood.shape[:-3])
+        except ValueError:
+            raise InputError(f"{shapes}, whose leading axes do not broadcast.") from None
+        prior = np.broadcast_to(prior, batch + prior.shape[-1:])
+        likelihood = np.broadcast_to(likelihood, batch + likelihood.shape[-3:])
+    return prior, likelihood
+
+
+def _evaluate(
+    prior: Floats, likelihood: Floats, formulas: list[Formula], each: tuple[int, ...]
+) -> Floats:
+    """Every formula on every question, (K, ..., Q, *each)."""
+    shape = likelihood.shape[:-2]
+    values = np.empty((len(formulas), math.prod(shape), *each))
+    if values.size:
+        done = 0
+        with np.errstate(all="ignore"):  # the formulas deal with 0 / 0 and log 0 themselves
+            for chunk in _chunks(prior, likelihood):
+                here = slice(done, done := done + chunk.likelihood.shape[-1])
+                for k, formula in enumerate(formulas):
+                    same = formulas.index(formula)
+                    values[k, here] = formula(chunk).T if same == k else values[same, here]
+    return values.reshape(len(formulas), *shape, *each)
+
+
+def _chunks(prior: Floats, likelihood: Floats) -> Iterator[Questions]:
+    """All questions in order: several whole models at a time, or part of a large one."""
+    questions, hypotheses, answers = likelihood.shape[-3:]
+    prior = prior.reshape(-1, hypotheses)
+    likelihood = likelihood.reshape(-1, questions, hypotheses, answers)
+    room = max(1, CHUNK // (hypotheses * answers))
+    models = max(1, room // questions)
+    hypotheses_last = hypotheses > room
+    for m in range(0, len(prior), models):
+        priors = prior[m : m + models, :, None]
+        belief = _laid_out(
+            priors.repeat(questions, 0) if len(priors) > 1 else priors, hypotheses_last
+        )
+        belief = belief / check_distributions(belief, HYPOTHESES, "prior")
+        impossible = None if belief.all() else belief == 0
+        for q in range(0, questions, room):
+            part = likelihood[m : m + models, q : q + room].reshape(-1, hypotheses, answers)
+            part = _laid_out(part, hypotheses_last)
+            check_distributions(part, ANSWERS, "likelihood of a question's answers")
+            if impossible is not None:
+                likeliest = belief.argmax(HYPOTHESES, keepdims=True)
+                part = np.where(impossible, np.take_along_axis(part, likeliest, HYPOTHESES), part)
+            yield Questions(belief, part)
+
+
+def _laid_out(array: Floats, hypotheses_last: bool) -> Floats:
+    """(N, H, A) as (H, A, N), with either H or N contiguous in memory."""
+    if hypotheses_last:
+        return np.ascontiguousarray(array.transpose(2, 0, 1)).transpose(2, 0, 1)
+    return np.ascontiguousarray(array.transpose(1, 2, 0))
