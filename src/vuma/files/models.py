@@ -1,0 +1,190 @@
+"""Belief model files: a column per hypothesis, a row per answer, and a row for the prior."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import compress
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from vuma.beliefs import MAX_HYPOTHESES, BeliefModel, Floats
+from vuma.errors import InputError
+from vuma.files.cells import fold, probability, text_field, tidy
+from vuma.files.rounding import as_distributions
+from vuma.files.sheets import Row, Sheet, open_sheet
+
+log = logging.getLogger(__name__)
+
+MAX_PROBABILITIES = 40_000_000  # questions x hypotheses x most answers: 320 MB
+MAX_ROWS = 200_000
+_QUESTION, _ANSWER = ("question", "questions"), ("answer", "answers")
+_PRIOR = ("prior", "priors", "prior probability", "prior probabilities", "base rate", "base rates")
+
+
+@dataclass
+class _Question:
+    name: str
+    row_numbers: list[int] = field(default_factory=list)
+    answers: list[str] = field(default_factory=list)
+    rows: list[Floats] = field(default_factory=list)  # each (H,)
+
+
+def read_model(path: str | PathLike[str]) -> BeliefModel:
+    """The belief model in a CSV, TSV or xlsx file.
+
+    Without a row called `prior`, hypotheses are equally likely. A question with one row is a
+    yes/no question, whose other answer is the complement.
+    """
+    sheet, rows = open_sheet(path, _QUESTION)
+    if len(sheet.header) - sheet.header.count("") > MAX_HYPOTHESES + 2:
+        raise sheet.error_at(f"the model is over the limit of {MAX_HYPOTHESES:,} hypotheses.")
+    question, answer = sheet.require(*_QUESTION), sheet.find(*_ANSWER)
+    columns = np.flatnonzero([bool(name) for name in sheet.header])
+    columns = columns[(columns != question) & (columns != answer)]
+    hypotheses = tuple(sheet.header[column] for column in columns.tolist())
+    if not hypotheses:
+        raise sheet.error_at("the header needs a column per hypothesis.", sheet.header_row)
+    if len(set(hypotheses)) < len(hypotheses):
+        [(name, _)] = Counter(hypotheses).most_common(1)
+        raise sheet.error_at(f"two hypotheses are called {name!r}.", sheet.header_row)
+
+    by_name = _gather(sheet, rows, question, answer, columns)
+    prior = _prior(sheet, by_name.pop("prior", None), list(by_name.values()), len(hypotheses))
+    questions = list(by_name.values())
+    if not questions:
+        raise sheet.error_at("the model has no questions. Add a row for each answer.")
+    answers = tuple(_answers(sheet, each, answer) for each in questions)
+    likelihood = np.zeros((len(questions), len(hypotheses), max(map(len, answers))))
+    for table, each in zip(likelihood, questions, strict=True):
+        by_answer = _likelihood(sheet, each, columns)
+        table[:, : len(by_answer)] = by_answer.T
+        each.rows.clear()  # so that a large model is not held twice
+    return BeliefModel(
+        hypotheses, tuple(each.name for each in questions), answers, prior, likelihood
+    )
+
+
+def _gather(
+    sheet: Sheet, rows: Iterator[Row], question: int, answer: int | None, columns: np.ndarray
+) -> dict[str, _Question]:
+    """The rows of each question and of the prior, by folded name."""
+    wanted = np.bincount(columns, minlength=len(sheet.header)).astype(bool).tolist()
+    unnamed = [column for column, name in enumerate(sheet.header) if not name]
+    by_name: dict[str, _Question] = {}
+    name, most_answers = "", 2
+    for row_number, row in enumerate(rows, sheet.header_row + 1):
+        if not any(map(tidy, row)):
+            continue
+        for column in unnamed:
+            if tidy(row[column]):
+                raise sheet.error_at("this column has no name in the header.", row_number, column)
+        label = "" if answer is None else tidy(row[answer])
+        # A merged cell names its question in the first row only.
+        name = tidy(row[question]) or (name if label else "")
+        if not name:
+            raise sheet.error_at("the question has no name.", row_number, question)
+        key = "prior" if fold(name) in _PRIOR else fold(name)
+        each = by_name.setdefault(key, _Question(name))
+        most_answers = max(most_answers, len(each.rows) + 1)
+        size = (len(by_name) - ("prior" in by_name)) * len(columns) * most_answers
+        if size > MAX_PROBABILITIES or row_number > MAX_ROWS:
+            raise sheet.error_at(
+                f"the model is over the limit of {MAX_ROWS:,} rows or {MAX_PROBABILITIES:,} "
+                "probabilities (questions x hypotheses x answers).",
+                row_number,
+            )
+        each.row_numbers.append(row_number)
+        each.answers.append(label)
+        each.rows.append(_probabilities(sheet, list(compress(row, wanted)), row_number, columns))
+    return by_name
+
+
+def _probabilities(sheet: Sheet, row: Row, row_number: int, columns: np.ndarray) -> Floats:
+    with suppress(ValueError):  # plain decimals, the form of large files, need no closer look
+        values = np.fromiter(map(float, row), float, len(row))
+        if values.min() >= 0 and values.max() <= 1 and "_" not in "".join(row):
+            return values
+    parse, parsed = cache(probability), []
+    try:
+        for cell in row:
+            parsed.append(parse(cell))
+    except ValueError as cause:
+        raise sheet.error_at(str(cause), row_number, columns[len(parsed)]) from None
+    return np.array(parsed)
+
+
+def _prior(sheet: Sheet, prior: _Question | None, questions: list[_Question], size: int) -> Floats:
+    if prior is None:
+        bare = [each for each in questions if each.answers == [""]]
+        if len(bare) == 1 < len(questions) and abs(bare[0].rows[0].sum() - 1) < 0.02:
+            raise sheet.error_at(
+                f"is {bare[0].name!r} the prior? Then call it 'prior'. If not, name its answer.",
+                bare[0].row_numbers[0],
+            )
+        log.info("%s: no row is called 'prior', so the hypotheses are equally likely.", sheet.path)
+        return np.full(size, 1 / size)
+    if len(prior.rows) > 1:
+        raise sheet.error_at("the model has a second prior.", prior.row_numbers[1])
+    place = f"{sheet.place(prior.row_numbers[0])} (the prior)"
+    return as_distributions(prior.rows[0][:, None], lambda _: place)[:, 0]
+
+
+def _answers(sheet: Sheet, question: _Question, column: int | None) -> tuple[str, ...]:
+    if len(question.answers) == 1:
+        return _with_complement(question.answers[0] or "yes")
+    seen = {""}
+    for row_number, answer in zip(question.row_numbers, question.answers, strict=True):
+        if answer in seen:
+            raise sheet.error_at(
+                f"{question.name!r} has several rows, so each needs an answer of its own.",
+                row_number,
+                column,
+            )
+        seen.add(answer)
+    return tuple(question.answers)
+
+
+def _with_complement(answer: str) -> tuple[str, str]:
+    return answer, {"yes": "no", "no": "yes"}.get(fold(answer), f"not {answer}")
+
+
+def _likelihood(sheet: Sheet, question: _Question, columns: np.ndarray) -> Floats:
+    """(A, H) the probability of each answer to `question` under each hypothesis."""
+    if len(question.rows) == 1:
+        return np.array([question.rows[0], 1 - question.rows[0]])
+
+    def place(hypothesis: int) -> str:
+        start = sheet.place(question.row_numbers[0], columns[hypothesis])
+        return f"{start} (the answers to {question.name!r})"
+
+    return as_distributions(np.array(question.rows), place)
+
+
+def write_model(model: BeliefModel, path: str | PathLike[str]) -> None:
+    """Write `model` as CSV in decimals, which `read_model` reads back exactly."""
+    questions = [fold(question) for question in model.questions]
+    if set(questions) & set(_PRIOR) or len(set(questions)) < len(questions):
+        raise InputError("In a file, questions need distinct names, and none can be 'prior'.")
+    if not set(_QUESTION[:1] + _ANSWER[:1]).isdisjoint(map(fold, model.hypotheses)):
+        raise InputError("In a file, no hypothesis can be called 'question' or 'answer'.")
+
+    def line(question: str, answer: str, values: Floats) -> str:
+        names = text_field(question), answer and text_field(answer)
+        return ",".join([*names, *map(repr, values.tolist())]) + "\n"
+
+    with Path(path).open("w", encoding="utf-8", newline="") as file:
+        file.write(",".join(["question", "answer", *map(text_field, model.hypotheses)]) + "\n")
+        file.write(line("prior", "", model.prior))
+        for question, answers, table in zip(
+            model.questions, model.answers, model.likelihood, strict=True
+        ):
+            one_row = answers == _with_complement(answers[0]) and np.array_equal(
+                table[:, 1], 1 - table[:, 0]
+            )
+            for index, answer in enumerate(answers[:1] if one_row else answers):
+                file.write(line(question, answer, table[:, index]))

@@ -1,0 +1,74 @@
+"""The CSV files under results/: the same bytes every time, and safe to open in a spreadsheet.
+
+Text that looks like a number is quoted and numbers never are, so a file carries its own types.
+"""
+
+import io
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from vuma.files.cells import text_field, unescape
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_QUOTED = re.compile(r'"([^"]*(?:""[^"]*)*")')
+_TEXT_MARK = "\x01"
+
+
+def rows_as_csv(header: Iterable[object], rows: Iterable[Sequence[object]]) -> str:
+    """CSV of text, numbers and truth values, with None and NaN left empty. Needs no pandas."""
+    as_text = cache(text_field)
+
+    def field(value: object) -> str:
+        if isinstance(value, float | np.floating):
+            return repr(float(value)) if value == value else ""
+        if isinstance(value, int | np.integer | np.bool_):
+            return str(value)
+        return "" if value is None else as_text(str(value))
+
+    lines = [",".join(text_field(str(name)) for name in header)]
+    lines.extend(",".join(map(field, row)) for row in rows)
+    return "\n".join(lines) + "\n"
+
+
+def as_csv(frame: "pd.DataFrame") -> str:
+    """What `write_table` writes. A named index becomes the first column; any other is dropped."""
+    if any(name is not None for name in frame.index.names):
+        frame = frame.reset_index()
+    columns = [column.to_numpy(dtype=object, na_value=None) for _, column in frame.items()]
+    return rows_as_csv(frame.columns, zip(*columns, strict=True))
+
+
+def write_table(frame: "pd.DataFrame", path: str | PathLike[str]) -> None:
+    """Write `frame` as UTF-8 CSV, with every float in full and no text live as a formula."""
+    Path(path).write_bytes(as_csv(frame).encode())
+
+
+def read_result(path: str | PathLike[str]) -> "pd.DataFrame":
+    """The frame that `write_table` wrote. Names such as NA, 007 and 1e3 stay text."""
+    import pandas as pd  # here, so that `vuma score --csv` starts without it
+
+    def unmark(cell: object) -> object:
+        return unescape(cell.removeprefix(_TEXT_MARK)) if isinstance(cell, str) else cell
+
+    # pandas retypes quoted fields too, so each gets a mark that makes it no number.
+    marked = _QUOTED.sub(rf'"{_TEXT_MARK}\1', Path(path).read_bytes().decode())
+    frame = pd.read_csv(
+        io.StringIO(marked, newline=""),
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+        skip_blank_lines=False,
+        low_memory=False,
+    )
+    for name, column in frame.items():
+        if not pd.api.types.is_numeric_dtype(column) and len(column):
+            frame[name] = column.map(unmark)
+    return frame.rename(columns=unmark)
