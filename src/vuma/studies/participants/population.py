@@ -1,0 +1,132 @@
+"""The posterior of the shares of people who follow each norm, by Markov chain Monte Carlo.
+
+This is the random-effects model of Stephan, Penny, Daunizeau, Moran and Friston (2009): each
+person follows one norm or responds at random, and the shares have a uniform Dirichlet prior.
+It is sampled, because the usual variational fit is too sure of itself when one ranking leaves a
+person's norm in doubt.
+
+One ranking cannot tell a person's noise, so noise belongs to the population: people have its
+`typical` noise, but for an `atypical` share, whose own noise may be at any level.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import gammaln
+
+from vuma.beliefs import Floats
+
+_ATYPICAL_PRIOR = 4  # Beta(1, 4): most people are typical, unless the data say otherwise
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """The likelihood of U patterns of responses under G groups of norms and, last, at random.
+
+    Each pattern's likelihoods are divided by the largest, which is exp(`log_scale`) times the
+    random responder's.
+    """
+
+    by_level: Floats  # (L, U, G + 1), at evenly spaced levels of noise
+    any_level: Floats  # (U, G + 1)
+    log_scale: Floats  # (U,)
+
+    @classmethod
+    def from_log_ratio(cls, log_ratio: Floats) -> "Evidence":
+        """From the log likelihood ratios (U, G, L) against the random responder."""
+        patterns, groups, levels = log_ratio.shape
+        table = np.zeros((levels, patterns, groups + 1))
+        table[..., :-1] = log_ratio.transpose(2, 0, 1)
+        log_scale = log_ratio.max(axis=(1, 2), initial=0)
+        table -= log_scale[:, None]
+        np.exp(table, out=table)
+        return cls(table, table.mean(0), log_scale)
+
+    def at(self, noise: Floats, patterns: NDArray[np.intp]) -> Floats:
+        """The likelihood (E, P, G + 1) of `patterns` (E, P) at each study's `noise` (E, 2).
+
+        That holds the typical noise, from 0 to 1 across the levels, and the atypical share.
+        """
+        levels, size, columns = self.by_level.shape
+        typical, atypical = noise.T
+        level = np.minimum((typical * (levels - 1)).astype(np.intp), levels - 2)
+        above = typical * (levels - 1) - level
+        rows, table = level[:, None] * size + patterns, self.by_level.reshape(-1, columns)
+        likelihood: Floats = self.any_level.take(patterns, axis=0) * atypical[:, None, None]
+        for offset, weight in ((0, 1 - above), (size, above)):
+            part = table.take(rows + offset, axis=0)
+            part *= (weight * (1 - atypical))[:, None, None]
+            likelihood += part
+        return likelihood
+
+
+@dataclass(frozen=True)
+class Draws:
+    """D draws from the posterior of each of E studies."""
+
+    shares: Floats  # (D, E, G + 1)
+    noise: Floats  # (D, E, 2), as `Evidence.at` takes it
+    equal_shares: Floats  # (D, E): its mean is the Bayes factor for equal shares
+
+    def pooled(self) -> "Draws":
+        """The draws of several chains for one study, as that study's."""
+        return Draws(
+            self.shares.reshape(-1, 1, self.shares.shape[-1]),
+            self.noise.reshape(-1, 1, 2),
+            self.equal_shares.reshape(-1, 1),
+        )
+
+    def exceedance(self) -> Floats:
+        """The probability (E, G + 1) that each share is the largest."""
+        largest: Floats = (self.shares == self.shares.max(-1, keepdims=True)).mean(0)
+        return largest
+
+    def omnibus_risk(self) -> Floats:
+        """The probability (E,) that all shares are equal, at even prior odds."""
+        factor: Floats = self.equal_shares.mean(0)
+        return factor / (1 + factor)
+
+    def protected_exceedance(self) -> Floats:
+        """Exceedance (E, G + 1), allowing that no share may be the largest (Rigoux et al., 2014)."""
+        risk = self.omnibus_risk()[:, None]
+        return (1 - risk) * self.exceedance() + risk / self.shares.shape[-1]
+
+
+def sample(
+    rng: np.random.Generator,
+    evidence: Evidence,
+    patterns: NDArray[np.intp],
+    counts: NDArray[np.int64],
+    draws: int,
+) -> Draws:
+    """A chain for each of E studies, in which `counts` (E, P) people gave `patterns` (E, P)."""
+    studies, columns = len(patterns), evidence.any_level.shape[-1]
+    people = counts.sum(1)
+    shares = np.full((studies, columns), 1 / columns)
+    noise = np.tile([0.4, 0.2], (studies, 1))
+    likelihood = evidence.at(noise, patterns)
+    finest = np.minimum(np.array([1, 4]) / np.sqrt(people)[:, None], 0.5)
+    all_shares, all_noise, followers = [], [], []
+    for _ in range(draws + draws // 4):  # the first fifth is warm-up
+        # Metropolis for the noise, with steps of many sizes, so that nothing needs tuning.
+        step = 0.5 * (2 * finest) ** (rng.random(noise.shape) ** 0.5)
+        proposal = np.abs((noise + step * rng.standard_normal(noise.shape) + 1) % 2 - 1)
+        proposed = evidence.at(proposal, patterns)
+        old, new = (np.einsum("epg,eg->ep", each, shares) for each in (likelihood, proposed))
+        gain = np.einsum("ep,ep->e", counts, np.log(new / old))
+        gain += (_ATYPICAL_PRIOR - 1) * np.log((1 - proposal[:, 1]) / (1 - noise[:, 1]))
+        moved = gain > -rng.standard_exponential(studies)
+        noise = np.where(moved[:, None], proposal, noise)
+        likelihood[moved], old[moved] = proposed[moved], new[moved]
+        # Gibbs for who follows which norm, and then for the shares.
+        membership = likelihood * shares[:, None] / old[..., None]
+        followers.append(np.einsum("epg->eg", rng.multinomial(counts, membership)))
+        shares = rng.standard_gamma(followers[-1] + 1)
+        shares /= shares.sum(1, keepdims=True)
+        all_shares.append(shares)
+        all_noise.append(noise)
+    # Savage and Dickey: the posterior density at equal shares, over the prior density there.
+    log_factor = gammaln(people + columns) - gammaln(columns) - people * np.log(columns)
+    log_factor = log_factor - gammaln(np.array(followers[-draws:]) + 1).sum(-1)
+    return Draws(np.array(all_shares[-draws:]), np.array(all_noise[-draws:]), np.exp(log_factor))
