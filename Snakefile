@@ -1,0 +1,36 @@
+from snakemake.exceptions import WorkflowError
+
+from vuma.config.root import load_config
+from vuma.errors import InputError
+
+# Config files merge, so config.yaml would leave its studies in a user's --configfile.
+if not workflow.overwrite_configfiles:
+
+    configfile: "config.yaml"
+
+
+try:
+    settings = load_config(config)
+except InputError as error:
+    raise WorkflowError(str(error)) from None
+
+targets = []  # each stage adds its final files
+
+
+include: "workflow/rules/common.smk"
+
+
+for stage in (
+    "models",
+    "environments",
+    "limiting_cases",
+):
+    if getattr(settings, stage):
+
+        include: f"workflow/rules/{stage}.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        targets,

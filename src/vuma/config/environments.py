@@ -1,0 +1,43 @@
+"""The `environments` section: studies of random environments."""
+
+from typing import Annotated, Any
+
+from pydantic import Field, field_validator
+
+from vuma.config.base import Count, Probability, ProbabilityRange, Section, Sweep
+
+SWEEPS = ("prior", "likelihood", "questions")
+
+
+class EnvironmentStudy(Section):
+    trials: Count = Field(le=10**12)
+    questions: Sweep[Annotated[Count, Field(ge=2, le=100)]] = [2]
+    prior: Sweep[Probability | None] = [None]  # None draws it uniformly
+    likelihood: Sweep[ProbabilityRange] = [(0, 1)]
+    extreme: Probability = 0.05
+    keep_up_to: Count = 5_000_000
+    trials_per_job: Count | None = None
+
+    @field_validator("likelihood", mode="before")
+    @classmethod
+    def _one_range(cls, given: Any) -> Any:
+        several = isinstance(given, list) and all(isinstance(r, list | tuple) for r in given)
+        return given if several else [given]
+
+    @property
+    def kinds(self) -> list[dict[str, Any]]:
+        """The settings of each kind of environment in the study."""
+        return self.points(*SWEEPS)
+
+    @property
+    def sweeps(self) -> list[str]:
+        return self.swept(*SWEEPS)
+
+    @property
+    def keeps_arrays(self) -> bool:
+        return self.trials * len(self.kinds) <= self.keep_up_to
+
+    def jobs(self) -> list[tuple[int, int]]:
+        """The trials of each job, as (start, stop). More trials leave the full jobs as they are."""
+        size = self.trials_per_job or (1_000_000 if self.keeps_arrays else 10_000_000)
+        return [(start, min(start + size, self.trials)) for start in range(0, self.trials, size)]

@@ -1,0 +1,38 @@
+"""The `limiting_cases` section: the strongest disagreement of two norms at each prior."""
+
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import Field, field_validator
+
+from vuma.config.base import Count, Probability, Section, Sweep
+
+MAX_PRIORS = 10_000
+
+
+class PriorSteps(Section):
+    start: Probability
+    stop: Probability
+    step: float = Field(ge=1 / MAX_PRIORS)
+
+
+class LimitingCases(Section):
+    priors: Sweep[Annotated[float, Field(gt=0, lt=1)]] = Field(max_length=MAX_PRIORS)
+    margin: float = Field(0.0001, ge=1e-9, le=0.25)
+    priors_per_job: Count = 100
+
+    @field_validator("priors", mode="before")
+    @classmethod
+    def _steps(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        # In decimals, or 0.5 + 11 * 0.005 would not be 0.555.
+        start, stop, step = (Decimal(str(value)) for _, value in PriorSteps(**given))
+        if start > stop:
+            raise ValueError("needs a start no higher than its stop")
+        return [float(start + i * step) for i in range(int((stop - start) / step) + 1)]
+
+    def jobs(self) -> list[list[float]]:
+        """The priors of each job."""
+        size = self.priors_per_job
+        return [self.priors[start : start + size] for start in range(0, len(self.priors), size)]

@@ -1,0 +1,62 @@
+"""The whole config, and the message for a wrong one."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from pydantic import Field, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from vuma.config.base import Count, Name, Norms, Section, Whole
+from vuma.config.environments import EnvironmentStudy
+from vuma.config.limiting_cases import LimitingCases
+from vuma.config.models import ModelSource
+from vuma.errors import InputError
+from vuma.norms.names import NELSON
+
+
+class Figures(Section):
+    dpi: Count = Field(200, ge=50, le=1200)
+    font_size: float = Field(9, ge=4, le=24)
+
+
+class Config(Section):
+    """A stage whose section is left out is switched off."""
+
+    seed: Whole = 2005
+    norms: Norms = list(NELSON)
+    reference_trials: Count = Field(100_000, ge=100, le=2_000_000)
+    figures: Figures = Figures()
+
+    models: dict[Name, ModelSource] = {}
+    environments: dict[Name, EnvironmentStudy] = {}
+    limiting_cases: LimitingCases | None = None
+
+    @model_validator(mode="after")
+    def _norms_to_compare(self) -> Self:
+        for stage in ("environments", "limiting_cases"):
+            if getattr(self, stage) and len(self.norms) < 2:
+                raise ValueError(f"{stage} compares norms, so norms must list two or more")
+        return self
+
+
+def load_config(given: Mapping[str, Any]) -> Config:
+    """The checked config, or one error that names every wrong key."""
+    # `--config sparse=false` switches a stage off, and so does a section with nothing under it.
+    on = {key: value for key, value in given.items() if value is not None and value is not False}
+    try:
+        return Config.model_validate(on)
+    except ValidationError as error:
+        faults = "".join(f"\n  {_fault(details)}." for details in error.errors())
+        raise InputError(f"The config is wrong:{faults}") from None
+
+
+def _fault(details: ErrorDetails) -> str:
+    key = ".".join(part for part in details["loc"] if isinstance(part, str) and part != "[key]")
+    limits = details.get("ctx", {})
+    if details["type"] == "value_error":
+        cause = str(limits["error"]).rstrip(".")
+    elif details["type"] == "missing":
+        cause = "needs a value"
+    else:
+        cause = f"{details['msg'].removeprefix('Input ')}, not {details['input']!r}"
+    return f"{key or 'config'}: {cause}"

@@ -1,0 +1,75 @@
+"""Figures of how often norms disagree in random environments."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import seaborn as sns
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from vuma.figures.style import COLUMN, PAGE, label, new_figure
+
+_AXES = {
+    "questions": "Number of features",
+    "prior": "Prior of the first hypothesis",
+    "likelihood": "Range of the feature probabilities",
+}
+
+
+def draw_pairs(agreement: pd.DataFrame, title: str) -> Figure:
+    """Each pair's disagreement, split by extreme probabilities, and its ties.
+
+    A sweep is drawn at its first setting.
+    """
+    rows = agreement.drop_duplicates(["norm_a", "norm_b"])
+    first = rows.iloc[0]
+    names = [f"{label(a)} / {label(b)}" for a, b in zip(rows.norm_a, rows.norm_b, strict=True)]
+    figure, (opposed, tied) = new_figure(
+        PAGE, 1.2 + 0.19 * len(rows), columns=2, sharey=True, width_ratios=[2, 1]
+    )
+    moderate = 100 * rows.disagree_without_extreme
+    opposed.barh(names, moderate, color="#332288", label="No extreme feature probability")
+    opposed.barh(
+        names,
+        100 * rows.disagree_with_extreme,
+        left=moderate,
+        xerr=196 * rows.disagree_se,
+        color="#88CCEE",
+        label="With an extreme one",
+    )
+    tied.barh(names, 100 * rows.tie, xerr=196 * rows.tie_se, color="#BBBBBB")
+    opposed.set(xlabel="Opposite preferences (% of pairs)", ylim=(len(rows) - 0.4, -0.6))
+    opposed.set_xlim(0, max(opposed.get_xlim()[1], 1))
+    tied.set(xlabel="Either norm ties (%)", xlim=(0, 100))
+    figure.legend(loc="outside lower center", ncols=2)
+    figure.suptitle(
+        f"{title}: {first.questions} features from {first.likelihood}, prior {first.prior}",
+        size="medium",
+        wrap=True,
+    )
+    return figure
+
+
+def draw_sweep(any_disagreement: pd.DataFrame, sweeps: Sequence[str]) -> Figure:
+    """The share of trials with a disagreement, against the last swept setting."""
+    *others, across = sweeps
+    lines = any_disagreement.groupby(others, sort=False) if others else [((), any_disagreement)]
+    figure, axes = new_figure(PAGE * 0.75 if others else COLUMN, 2.8)
+    for (values, line), colour in zip(lines, sns.color_palette("crest_r", len(lines)), strict=True):
+        numeric = pd.api.types.is_numeric_dtype(line[across])
+        line = line.sort_values(across) if numeric else line
+        axes.errorbar(
+            line[across] if numeric else line[across].astype(str),
+            100 * line.share,
+            196 * line.share_se,
+            marker="o",
+            markersize=3,
+            color=colour,
+            label=", ".join(f"{key} {value}" for key, value in zip(others, values, strict=True)),
+        )
+    if across == "questions":
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set(xlabel=_AXES[across], ylabel="Trials with a disagreement (%)", ylim=(0, None))
+    if others:
+        figure.legend(loc="outside right upper")
+    return figure

@@ -1,0 +1,93 @@
+"""The look that all figures share, and saving them."""
+
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import seaborn as sns
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+
+COLUMN, PAGE = 3.5, 7.2  # a journal's widths, in inches
+
+# Okabe and Ito's palette, then Tol's muted one: both are safe for colour-blind readers.
+_COLOURS = {
+    "diagnosticity": "#D55E00",
+    "log_diagnosticity": "#E69F00",
+    "information_gain": "#0072B2",
+    "kl_distance": "#56B4E9",
+    "probability_gain": "#009E73",
+    "impact": "#CC79A7",
+    "probability_of_certainty": "#332288",
+    "likelihood_difference": "#999933",
+    "take_the_difference": "#882255",
+    "positive_test": "#0072B2",
+    "negative_test": "#D55E00",
+    "limited_bisection": "#009E73",
+    "full_bisection": "#CC79A7",
+    "ideal_bisection": "#E69F00",
+    "optimal": "#000000",
+    "random": "#888888",
+}
+_SPARE = ("#44AA99", "#AA4499", "#DDCC77", "#117733", "#CC6677", "#88CCEE", "#661100")
+_WIDE_FONTS = ("Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei")
+
+
+def colours(names: Iterable[str]) -> dict[str, str]:
+    """The colour of each norm or strategy. Other names take spare colours in order."""
+    spare = cycle(_SPARE)
+    return {name: _COLOURS.get(name) or next(spare) for name in dict.fromkeys(names)}
+
+
+def label(name: str, width: int = 60) -> str:
+    """A norm, strategy or key as a figure shows it, wrapped at `width` characters."""
+    words = name.replace("kl_distance", "KL distance").replace("sharma_mittal", "Sharma-Mittal")
+    words = words.replace("_", " ")
+    return textwrap.fill(words[:1].upper() + words[1:], width, break_long_words=False)
+
+
+def new_figure(
+    width: float = PAGE, height: float = 3, rows: int = 1, columns: int = 1, **options: Any
+) -> tuple[Figure, Any]:
+    """A figure of this size in inches, and its axes. `options` go to `Figure.subplots`."""
+    figure = Figure(figsize=(width, height), layout="constrained")
+    return figure, figure.subplots(rows, columns, **options)
+
+
+@contextmanager
+def save_figures(
+    folder: Path, dpi: int = 200, font_size: float = 9
+) -> Iterator[Callable[[str, Figure], None]]:
+    """Draw in vuma's style. Yields `save(name, figure)`, which writes a PNG and a PDF."""
+
+    def save(name: str, figure: Figure) -> None:
+        # Laid out once, because each save would otherwise draw the figure twice.
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+            figure.set_layout_engine(None)
+        figure.savefig(folder / f"{name}.png", dpi=dpi, pil_kwargs={"compress_level": 3})
+        figure.savefig(folder / f"{name}.pdf", dpi=dpi, metadata={"CreationDate": None})
+
+    installed = set(fontManager.get_font_names())
+    style = {
+        **sns.axes_style("ticks"),
+        "font.family": ["DejaVu Sans", *(font for font in _WIDE_FONTS if font in installed)],
+        "font.size": font_size,
+        "figure.dpi": dpi,
+        "axes.titlesize": "medium",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "figure.labelsize": "medium",
+        "legend.frameon": False,
+        "legend.fontsize": "small",
+        "xtick.labelsize": "small",
+        "ytick.labelsize": "small",
+        "pdf.fonttype": 42,  # journals refuse Type 3 fonts
+        "text.parse_math": False,  # users' names stay text
+    }
+    with mpl.rc_context(style):
+        yield save

@@ -1,0 +1,109 @@
+"""What every script runs inside: settings in, a log, and outputs that are whole or absent."""
+
+import logging
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+from typing import Any
+
+from vuma.errors import InputError
+from vuma.pipeline.fingerprint import code_digest, content_digest
+from vuma.pipeline.recipes import read_recipe, retire_others
+
+PARTIAL = Path("results/.partial")
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Job:
+    """A job's settings and named files. `output` and `results` point into a staging folder."""
+
+    settings: dict[str, Any]
+    wildcards: Any
+    input: SimpleNamespace
+    output: SimpleNamespace
+    results: Path
+
+
+@contextmanager
+def run_job(snakemake: Any) -> Iterator[Job]:
+    """Run the body as a job. Its outputs move into results/ only after it has succeeded."""
+    started = time.perf_counter()
+    with _reporting(snakemake.rule, Path(snakemake.log[0])):
+        recipe_file = Path(snakemake.input.recipe[0])
+        recipe = read_recipe(recipe_file)
+        log.info("Settings: %s", recipe_file)
+        with _staging(f"{snakemake.rule}.{recipe_file.parent.name}.") as stage:
+            for output in snakemake.output:
+                (stage / output).parent.mkdir(parents=True, exist_ok=True)
+            inputs, outputs = (
+                _named(snakemake.input, Path),
+                _named(snakemake.output, stage.joinpath),
+            )
+            yield Job(recipe["settings"], snakemake.wildcards, inputs, outputs, stage / "results")
+            _check_unchanged(recipe, Path(snakemake.scriptdir, f"{snakemake.rule}.py"))
+            for output in snakemake.output:
+                _flush(stage / output)
+            retire_others(recipe_file)
+            for output in snakemake.output:
+                (stage / output).replace(output)
+        log.info("Done in %.1f s.", time.perf_counter() - started)
+
+
+@contextmanager
+def _reporting(rule: str, log_file: Path) -> Iterator[None]:
+    """Log to the file. A user's mistake or a full disk ends the job without a traceback."""
+    try:
+        logging.raiseExceptions = False  # a log on a full disk must not bury the message
+        style = "%(asctime)s %(levelname)s %(message)s"
+        logging.basicConfig(filename=log_file, filemode="w", encoding="utf-8", format=style)
+        logging.getLogger("vuma").setLevel(logging.INFO)
+        logging.captureWarnings(True)
+        yield
+    except (InputError, OSError) as error:
+        log.error("%s", error)
+        sys.exit(f"{rule} failed: {error}")
+    except Exception:
+        log.exception("This is a fault in vuma.")
+        raise
+
+
+@contextmanager
+def _staging(prefix: str) -> Iterator[Path]:
+    PARTIAL.mkdir(parents=True, exist_ok=True)
+    for left_by_a_crash in PARTIAL.glob(f"{prefix}*"):
+        shutil.rmtree(left_by_a_crash, ignore_errors=True)
+    with TemporaryDirectory(prefix=prefix, dir=PARTIAL) as folder:
+        yield Path(folder)
+
+
+def _named(files: Any, place: Callable[[str], Path]) -> SimpleNamespace:
+    return SimpleNamespace(
+        **{
+            name: place(value) if isinstance(value, str) else list(map(place, value))
+            for name, value in files.items()
+        }
+    )
+
+
+def _check_unchanged(recipe: dict[str, Any], script: Path) -> None:
+    """Refuse results that were not made from what the recipe says."""
+    changed = [file for file, old in recipe["files"].items() if content_digest(Path(file)) != old]
+    if changed or code_digest(script) != recipe["code"]:
+        what = changed[0] if changed else "vuma's code"
+        raise InputError(f"{what} changed during the run. Run snakemake again.")
+
+
+def _flush(output: Path) -> None:
+    """Put the bytes on disk, so that a power cut cannot leave a short file under its final name."""
+    for file in filter(Path.is_file, output.rglob("*")) if output.is_dir() else [output]:
+        with file.open("r+b") as stream:
+            os.fsync(stream.fileno())
