@@ -1,0 +1,103 @@
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+
+from vuma.errors import InputError
+from vuma.files.spaces import read_space, write_space
+
+ZOO = Path(__file__).parents[2] / "resources" / "zoo.csv"
+CLEAN = "name,flies,legs,prior\nowl,1,2,0.5\nfrog,0,4,0.25\nfrog,0,4,0.25\n"
+
+
+def read(tmp_path, text, ignore=()):
+    (tmp_path / "space.csv").write_bytes(text.encode())
+    return read_space(tmp_path / "space.csv", ignore)
+
+
+def contents(space):
+    prior = None if space.prior is None else space.prior.tolist()
+    return space.hypotheses, space.questions, space.answers, space.codes.tolist(), prior
+
+
+def test_the_zoo_has_59_distinct_rows_and_two_frogs():
+    zoo = read_space(ZOO, ["type"])
+    assert zoo.codes.shape == (101, 16)
+    assert zoo.answers[zoo.questions.index("legs")] == ("0", "2", "4", "5", "6", "8")
+    assert len(zoo.queries) == 15 + 6
+    assert zoo.classes().max() + 1 == 59
+    assert zoo.hypotheses.count("frog") == 2
+
+
+def test_a_clean_file_is_read_as_written(tmp_path):
+    assert contents(read(tmp_path, CLEAN)) == (
+        ("owl", "frog", "frog"),
+        ("flies", "legs"),
+        (("no", "yes"), ("2", "4")),
+        [[1, 0], [0, 1], [0, 1]],
+        [0.5, 0.25, 0.25],
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeffname;flies;legs; PRIOR \r\nowl;Yes;2;0,5\r\n\r\nfrog;no;4;0,25\r\nfrog;N;4,0;25%\r\n",
+        "My pets\n\n\tPrior\tflies\tlegs\nowl\t50%\tTRUE\t2\nfrog\t1/4\tFALSE\t4\nfrog\t.25\t0.0\t4\n",
+    ],
+)
+def test_a_file_as_people_save_it_equals_the_clean_one(tmp_path, text):
+    assert contents(read(tmp_path, text)) == contents(read(tmp_path, CLEAN))
+
+
+def test_a_workbook_equals_the_clean_file(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["name", "flies", "legs", "prior"])
+    for row in (["owl", True, 2, 0.5], ["frog", False, 4, 0.25], ["frog", False, 4, 0.25]):
+        book.active.append(row)
+    book.save(tmp_path / "space.xlsx")
+    assert contents(read_space(tmp_path / "space.xlsx")) == contents(read(tmp_path, CLEAN))
+
+
+def test_ignored_columns_are_left_out_and_may_be_incomplete(tmp_path):
+    space = read(tmp_path, "name,a,Note,prior\nx,1,,3\ny,0,hm,4\n", ["note", "prior"])
+    assert (space.questions, space.prior) == (("a",), None)
+
+
+def test_words_are_answers_and_names_stay_text(tmp_path):
+    space = read(tmp_path, "name,home\n007,NA\nNA,EU\n猫,NA\n")
+    assert space.hypotheses == ("007", "NA", "猫")
+    assert space.queries == ("home = NA", "home = EU")
+    assert np.array_equal(space.says_yes(), [[1, 0], [0, 1], [1, 0]])
+
+
+def test_a_written_space_reads_back(tmp_path):
+    space = read(tmp_path, CLEAN.replace("owl", "=owl"))
+    write_space(space, tmp_path / "copy.csv")
+    assert contents(read_space(tmp_path / "copy.csv")) == contents(space)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("name,a,b\nx,1,0\ny,,1\n", "row 3, column 'a': the cell is empty"),
+        ("name,a,b\nx,1,0\ny,0,?\n", r"row 3, column 'b': '\?' marks a missing"),
+        ("name,a\nx,Red\ny,red\n", "row 3, column 'a': are 'Red' and 'red' one answer"),
+        ("name,a,A\nx,1,0\n", "column 'A': another question has this name"),
+        ("name,a,,b\nx,1,0,1\n", "column 3: the question has no name"),
+        ("name,a,b\nx,1,0\n,0,1\n", "row 3, column 'name': the hypothesis has no name"),
+        ("name,a,prior\nx,1,0.7\ny,0,0.6\n", "sum to 1.3"),
+        ("prior,name,a\n1,x,1\n", "first column must hold the names"),
+        ("name,a\n", "needs a row per hypothesis"),
+        ("name,prior\nx,1\n", "questions after the names"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_place_and_cause(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, text)
+
+
+def test_ignoring_a_column_that_is_not_there_is_an_error(tmp_path):
+    with pytest.raises(InputError, match="no column 'kind'"):
+        read(tmp_path, CLEAN, ["kind"])
