@@ -1,0 +1,1 @@
+"""Twenty questions in sparse hypothesis spaces (Perfors and Navarro, 2009)."""

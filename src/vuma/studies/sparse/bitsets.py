@@ -1,0 +1,77 @@
+"""Sets of rules as bits: (W, ..., G) holds W words of 64 rules for each of G games.
+
+Games come last, so that every NumPy call runs along a long, contiguous axis.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Words = NDArray[np.uint64]
+Counts = NDArray[np.integer[Any]]
+
+WORD = 64
+_DIGITS = 32  # binary digits of a probability that `bernoulli` honours
+
+
+def words_for(members: int) -> int:
+    return -(-members // WORD)
+
+
+def pack(members: NDArray[np.bool_]) -> Words:
+    """The sets (W, ...) whose members are true in `members` (..., H)."""
+    octets = np.zeros((*members.shape[:-1], 8 * words_for(members.shape[-1])), dtype=np.uint8)
+    packed = np.packbits(members, axis=-1, bitorder="little")
+    octets[..., : packed.shape[-1]] = packed
+    return np.ascontiguousarray(np.moveaxis(octets.view("<u8"), -1, 0))
+
+
+def unpack(sets: Words, members: int) -> NDArray[np.bool_]:
+    """The inverse of `pack`: (..., H)."""
+    octets = np.ascontiguousarray(np.moveaxis(sets, 0, -1), dtype="<u8").view(np.uint8)
+    return np.unpackbits(octets, axis=-1, count=members, bitorder="little").view(bool)
+
+
+def size(sets: Words, most: int) -> Counts:
+    """The number of members (...) of each set, in the narrowest type that holds `most` + 1."""
+    sizes: Counts = np.bitwise_count(sets).sum(axis=0, dtype=np.min_scalar_type(most + 1))
+    return sizes
+
+
+def first(sets: Words, count: int) -> Words:
+    """The lowest `count` members of each set (W, G)."""
+    sizes = np.bitwise_count(sets)
+    room = count - (running_total(sizes.astype(np.int32)) - sizes)
+    kept = sets * (room >= sizes)
+    # At most one word of a set is cut in two. Bisect for the number of its bits that fit.
+    cut = np.flatnonzero((room > 0) & (room < sizes))
+    word, fits = sets.take(cut), room.take(cut).astype(np.uint8)
+    bits = np.zeros_like(word)
+    for step in map(np.uint64, (32, 16, 8, 4, 2, 1)):
+        bits += step * (np.bitwise_count(word << (WORD - step - bits)) <= fits)
+    kept.put(cut, word & ((1 << bits) - 1))
+    return kept
+
+
+def running_total(values: Counts) -> Counts:
+    """Cumulative sums down the rows, in place. Doubling beats `cumsum`, which goes by column."""
+    shift = 1
+    while shift < len(values):
+        values[shift:] = values[shift:] + values[:-shift]
+        shift *= 2
+    return values
+
+
+def bernoulli(rng: np.random.Generator, probability: float, shape: tuple[int, ...]) -> Words:
+    """Words whose bits are each 1 with `probability`, independently.
+
+    OR with fair bits turns a probability p into (1 + p) / 2, and AND into p / 2, so the binary
+    digits of the probability, last first, build it for 64 bits at once.
+    """
+    digits = min(round(probability * 2**_DIGITS), 2**_DIGITS - 1)
+    words = np.zeros(shape, dtype=np.uint64)
+    for digit in f"{digits:0{_DIGITS}b}".rstrip("0")[::-1]:
+        combine = np.bitwise_or if digit == "1" else np.bitwise_and
+        combine(words, rng.bit_generator.random_raw(shape), out=words)
+    return words

@@ -1,0 +1,109 @@
+"""Dealing games: each game's rules, its true rule, and the order in which rules come to mind."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vuma.errors import InputError
+from vuma.studies.spaces import Space
+from vuma.studies.sparse import bitsets
+from vuma.studies.sparse.bitsets import Words
+from vuma.studies.sparse.limits import size_refusal
+
+BATCH_WORDS = 2**18  # games are played in batches whose tables hold about this many words
+
+
+@dataclass(frozen=True)
+class RandomSpace:
+    """A new space for every game: each rule says yes to each query with probability `sparsity`."""
+
+    hypotheses: int
+    queries: int
+    sparsity: float
+
+    def __post_init__(self) -> None:
+        if not all(isinstance(n, Integral) and n > 0 for n in (self.hypotheses, self.queries)):
+            raise InputError("A random space needs 1 or more hypotheses and queries.")
+        if not 0 < self.sparsity < 1:
+            raise InputError(f"Sparsity must lie between 0 and 1, but is {self.sparsity}.")
+        if refusal := size_refusal(self.hypotheses, self.queries):
+            raise InputError(refusal)
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """What it takes to weigh a game's survivors, when its rules are not equally likely."""
+
+    says_yes: NDArray[np.bool_]  # (H, Q), in the space's own order
+    probabilities: NDArray[np.float64]  # (H,), in the space's own order
+    places: NDArray[np.intp]  # (G, H) the bit that stands for each row in each game
+
+
+@dataclass(frozen=True, eq=False)
+class Deal:
+    """G games of H rules and Q queries.
+
+    A game's rules lie in the order in which they come to mind. That order is random, so holding
+    the first survivors is the same as replacing each falsified rule by a random survivor.
+    """
+
+    hypotheses: int
+    sparsity: float
+    table: Words  # (W, Q, G) the rules that say yes to each query
+    goal: Words  # (W, G) the true rule, and those that no query separates from it
+    goal_probability: NDArray[np.float64]  # (G,)
+    prior: Prior | None = None
+
+
+def deal(space: RandomSpace | Space, games: int, rng: np.random.Generator) -> Iterator[Deal]:
+    """`games` games on `space`, a batch at a time."""
+    if isinstance(space, RandomSpace):
+        return _deal_random(space, games, rng)
+    return _deal_fixed(space.possible(), games, rng)
+
+
+def _deal_random(space: RandomSpace, games: int, rng: np.random.Generator) -> Iterator[Deal]:
+    rules = space.hypotheses
+    for batch in _batches(rules, space.queries, games):
+        shape = (bitsets.words_for(rules), space.queries, batch)
+        table = bitsets.bernoulli(rng, space.sparsity, shape)
+        goal = _inseparable_from(rng.integers(rules, size=batch), table, rules)
+        yield Deal(rules, space.sparsity, table, goal, bitsets.size(goal, rules) / rules)
+
+
+def _deal_fixed(space: Space, games: int, rng: np.random.Generator) -> Iterator[Deal]:
+    rules, queries = len(space.hypotheses), len(space.queries)
+    if refusal := size_refusal(rules, queries):
+        raise InputError(refusal)
+    says_yes, probabilities, classes = space.says_yes(), space.probabilities, space.classes()
+    by_query, sparsity = np.ascontiguousarray(says_yes.T), space.sparsity()
+    class_probability = np.bincount(classes, weights=probabilities)
+    for batch in _batches(rules, queries, games):
+        truth = rng.choice(rules, size=batch, p=probabilities)
+        # Sorting by Gumbel noise draws rules without replacement, in proportion to their prior.
+        order = np.argsort(-np.log(probabilities) - rng.gumbel(size=(batch, rules)), axis=1)
+        yield Deal(
+            rules,
+            sparsity,
+            table=bitsets.pack(by_query.take(order, axis=1)),
+            goal=bitsets.pack(classes[order] == classes[truth, None]),
+            goal_probability=class_probability[classes[truth]],
+            prior=None if space.prior is None else Prior(says_yes, space.prior, order.argsort(1)),
+        )
+
+
+def _batches(rules: int, queries: int, games: int) -> list[int]:
+    # The order of a game's rules takes as much room as a table of 16 queries does in cache.
+    batch = max(1, BATCH_WORDS // (bitsets.words_for(rules) * max(queries, 16)))
+    return [min(batch, games - start) for start in range(0, games, batch)]
+
+
+def _inseparable_from(truth: NDArray[np.int64], table: Words, rules: int) -> Words:
+    """The rules (W, G) that answer every query as rule `truth` (G,) does."""
+    word, bit = np.divmod(truth.astype(np.uint64), bitsets.WORD)
+    says_yes = (table[word, :, np.arange(len(truth))].T >> bit) & 1
+    differ: Words = np.bitwise_or.reduce(table ^ -says_yes, axis=1)  # -1 has every bit set
+    return ~differ & bitsets.pack(np.ones((1, rules), dtype=bool))

@@ -1,0 +1,158 @@
+"""Playing games: every strategy on the same deals, a batch of games at a time."""
+
+import logging
+from dataclasses import dataclass
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vuma import ties
+from vuma.errors import InputError
+from vuma.seeds import generator
+from vuma.studies.spaces import Space
+from vuma.studies.sparse import bitsets
+from vuma.studies.sparse.bitsets import Counts, Words
+from vuma.studies.sparse.deals import Deal, Prior, RandomSpace, deal
+from vuma.studies.sparse.limits import BLOCK
+from vuma.studies.sparse.strategies import NAMES, STRATEGIES, View, bisection
+
+log = logging.getLogger(__name__)
+
+# A tally (strategy, query, field) holds whole numbers that add up over games, so that no result
+# depends on how games were split. For each number of queries, its fields are:
+ENDED = 0  # the games that took that many
+LEAD_SQUARED = 1  # over those games, (queries - the positive test's queries) squared
+SURVIVORS = 2  # the change that this query made to the number of survivors
+SURVIVORS_SQUARED = 3  # and to its square
+Tally = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Learner:
+    """A learner who holds `explicit` surviving rules in mind, and never repeats a query.
+
+    With `skip_useless`, one who holds every survivor also passes over the queries that they all
+    answer alike.
+    """
+
+    explicit: int = 7
+    skip_useless: bool = False
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.explicit, Integral) and self.explicit > 0):
+            raise InputError(f"A learner holds 1 or more rules, not {self.explicit!r}.")
+
+
+def play(
+    space: RandomSpace | Space, learner: Learner, games: int, seed: int, start: int = 0
+) -> Tally:
+    """The tally of `games` games, from game number `start`, which begins a block."""
+    if not (isinstance(games, Integral) and games > 0):
+        raise InputError(f"The number of games must be a whole number from 1, not {games!r}.")
+    if start < 0 or start % BLOCK:
+        raise InputError(f"Games start at a multiple of {BLOCK:,}, not at {start}.")
+    total = np.zeros((len(NAMES), 1, 4), dtype=np.int64)
+    for done in range(0, games, BLOCK):
+        block, count = (start + done) // BLOCK, min(BLOCK, games - done)
+        # A stream each, so that neither the deals nor a strategy's ties depend on the others.
+        rngs = {name: generator(seed, f"sparse {name}", block) for name in NAMES}
+        for batch in deal(space, count, generator(seed, "sparse deals", block)):
+            total = add(total, _tally(batch, learner, rngs))
+        log.info("Played %d of %d games.", done + count, games)
+    return total
+
+
+def add(a: Tally, b: Tally) -> Tally:
+    """The tally of two sets of games together. Both are (..., query, field)."""
+    longer, shorter = (a.copy(), b) if a.shape[-2] >= b.shape[-2] else (b.copy(), a)
+    longer[..., : shorter.shape[-2], :] += shorter
+    return longer
+
+
+def _tally(batch: Deal, learner: Learner, rngs: dict[str, np.random.Generator]) -> Tally:
+    played = [play_batch(batch, name, learner, rngs[name]) for name in STRATEGIES]
+    played.append(_halve(batch, rngs[NAMES[-1]]))
+    positive_test = played[NAMES.index("positive_test")][0]
+    longest = max(lengths.max() for lengths, _ in played)
+    tally = np.zeros((len(NAMES), longest + 1, 4), dtype=np.int64)
+    for rows, (lengths, changes) in zip(tally, played, strict=True):
+        np.add.at(rows[:, ENDED], lengths, 1)
+        np.add.at(rows[:, LEAD_SQUARED], lengths, (lengths - positive_test) ** 2)
+        rows[: len(changes), SURVIVORS:] = changes
+    return tally
+
+
+def _halve(batch: Deal, rng: np.random.Generator) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Games in which every query yields a whole bit. Rounding at random keeps their mean length."""
+    bits = -np.log2(batch.goal_probability)
+    lengths = np.ceil(bits - rng.random(len(bits))).astype(np.int64).clip(0)
+    return lengths, np.zeros((0, 2), dtype=np.int64)
+
+
+def play_batch(
+    batch: Deal, strategy: str, learner: Learner, rng: np.random.Generator
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The length (G,) of each game, and each query's change to the survivor totals (K + 1, 2)."""
+    rules, table, goal = batch.hypotheses, batch.table, batch.goal
+    holds_all = strategy == "full_bisection"
+    explicit = rules if holds_all else min(learner.explicit, rules)
+    games = np.arange(goal.shape[1])
+    lengths = np.zeros(len(games), dtype=np.int64)
+    alive = bitsets.pack(np.ones((1, rules), dtype=bool)).repeat(len(games), axis=1)
+    unasked = np.ones(table.shape[1:], dtype=np.uint8)
+    survivors = bitsets.size(alive, rules)
+    changes = [_moments(survivors)]
+
+    while (going := (alive != goal).any(axis=0)).any():
+        lengths[games] += going
+        # A finished game plays on without effect, until enough have finished to repay a copy.
+        if going.mean() < 0.6:
+            keep = np.flatnonzero(going)
+            table, goal, alive = table.take(keep, -1), goal.take(keep, -1), alive.take(keep, -1)
+            games, survivors, unasked = games[keep], survivors[keep], unasked.take(keep, -1)
+
+        held = alive if explicit == rules else bitsets.first(alive, explicit)
+        yeses = bitsets.size(table & held[:, None], explicit)
+        view = View(yeses, bitsets.size(held, explicit), survivors, batch.sparsity)
+        if holds_all and batch.prior is not None:
+            merits = _best_splits(batch.prior, alive, games)
+        else:
+            merits = STRATEGIES[strategy](view)
+        merits = (merits + 1) * unasked
+        if learner.skip_useless:
+            merits *= (bisection(view) > 0) | (view.held < survivors)
+
+        asked = _choose(merits, rng) * len(games) + np.arange(len(games))
+        unasked.put(asked, 0)
+        says_yes = table.reshape(len(table), -1).take(asked, axis=1)
+        alive &= np.where((says_yes & goal).any(axis=0), says_yes, ~says_yes)
+        before, survivors = survivors, bitsets.size(alive, rules)
+        changes.append(_moments(survivors) - _moments(before))
+    return lengths, np.array(changes)
+
+
+def _best_splits(prior: Prior, alive: Words, games: NDArray[np.intp]) -> Counts:
+    """1 for the queries (Q, G) that come nearest to halving the survivors' probability."""
+    alive_rows = np.take_along_axis(
+        bitsets.unpack(alive, len(prior.probabilities)), prior.places[games], axis=1
+    )
+    mass = alive_rows * prior.probabilities
+    # Both sides are summed, since a subtraction would lose a tiny one.
+    lighter = np.minimum(mass @ prior.says_yes, mass @ ~prior.says_yes)
+    return ties.best(lighter).T.astype(np.uint8, order="C")
+
+
+def _choose(merits: Counts, rng: np.random.Generator) -> NDArray[np.intp]:
+    """For each game, one of the queries (Q, G) of highest merit, at random."""
+    narrow = np.min_scalar_type(len(merits))
+    best_so_far = bitsets.running_total((merits == merits.max(axis=0)).astype(narrow))
+    passed_over = (rng.random(merits.shape[1]) * best_so_far[-1]).astype(narrow)
+    earlier = (best_so_far <= passed_over).view(np.uint8)
+    chosen: NDArray[np.intp] = earlier.sum(axis=0, dtype=narrow).astype(np.intp)
+    return chosen
+
+
+def _moments(survivors: Counts) -> NDArray[np.int64]:
+    wide = survivors.astype(np.int64)
+    return np.array([wide.sum(), wide @ wide])
