@@ -1,0 +1,1 @@
+"""Sequences of questions: the best plan, and the plan of each norm that looks one step ahead."""

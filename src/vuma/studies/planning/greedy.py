@@ -1,0 +1,44 @@
+"""The plan of a learner who looks one question ahead."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from vuma import ties
+from vuma.norms.questions import Norm
+from vuma.scoring import merit
+from vuma.studies.planning.trees import Game, Node, State, grow
+
+_MANY_HYPOTHESES = 30
+
+
+def greedy_trees(game: Game[State], norms: Sequence[Norm]) -> dict[str, list[Node[State]]]:
+    """By norm, the tree that always asks the question with the most usefulness per unit of cost.
+
+    A tie goes to the cheapest question, and then to the first.
+    """
+    by_formula = {norm.question: norm for norm in norms}  # KL distance is information gain
+    trees = {
+        formula: grow(game, partial(_most_useful, game, norm))
+        for formula, norm in by_formula.items()
+    }
+    return {norm.name: trees[norm.question] for norm in norms}
+
+
+def _most_useful(game: Game[State], norm: Norm, state: State) -> int:
+    questions = game.candidates(state)
+    if len(questions) == 1:
+        return questions[0]
+    weights = game.weights(state)
+    belief = weights / weights.sum()
+    # Nothing beats infinity and the first wins a tie, which spares diagnosticity most of its pairs.
+    if len(belief) > _MANY_HYPOTHESES and np.isposinf(
+        merit(belief, game.likelihood(state, questions[:1]), [norm])
+    ):
+        return questions[0]
+    merits = merit(belief, game.likelihood(state, questions), [norm])[0]
+    costs = np.array([game.costs[question] for question in questions])
+    costs /= costs[0]
+    # A cost must count against a question also where its usefulness is negative.
+    return questions[ties.best(np.where(merits > 0, merits / costs, merits * costs)).argmax()]
