@@ -17,7 +17,8 @@ from scipy.special import gammaln
 
 from vuma.beliefs import Floats
 
-_ATYPICAL_PRIOR = 4  # Beta(1, 4): most people are typical, unless the data say otherwise
+_ALL_TYPICAL = 0.8  # the prior probability that nobody is atypical
+_NEGLIGIBLE = -500  # a floor under log likelihoods, which keeps every ratio of them finite
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Evidence:
         table[..., :-1] = log_ratio.transpose(2, 0, 1)
         log_scale = log_ratio.max(axis=(1, 2), initial=0)
         table -= log_scale[:, None]
-        np.exp(table, out=table)
+        np.exp(table.clip(_NEGLIGIBLE, None, out=table), out=table)
         return cls(table, table.mean(0), log_scale)
 
     def at(self, noise: Floats, patterns: NDArray[np.intp]) -> Floats:
@@ -88,7 +89,7 @@ class Draws:
         return factor / (1 + factor)
 
     def protected_exceedance(self) -> Floats:
-        """Exceedance (E, G + 1), allowing that no share may be the largest (Rigoux et al., 2014)."""
+        """Exceedance (E, G + 1), allowing that all shares may be equal (Rigoux et al., 2014)."""
         risk = self.omnibus_risk()[:, None]
         return (1 - risk) * self.exceedance() + risk / self.shares.shape[-1]
 
@@ -104,20 +105,19 @@ def sample(
     studies, columns = len(patterns), evidence.any_level.shape[-1]
     people = counts.sum(1)
     shares = np.full((studies, columns), 1 / columns)
-    noise = np.tile([0.4, 0.2], (studies, 1))
-    likelihood = evidence.at(noise, patterns)
-    finest = np.minimum(np.array([1, 4]) / np.sqrt(people)[:, None], 0.5)
+    quantiles = np.tile([0.4, 0.9], (studies, 1))  # of the two noise parameters, in their priors
+    likelihood = evidence.at(_noise(quantiles), patterns)
+    finest = np.minimum(np.array([1, 2]) / np.sqrt(people)[:, None], 0.5)
     all_shares, all_noise, followers = [], [], []
     for _ in range(draws + draws // 4):  # the first fifth is warm-up
         # Metropolis for the noise, with steps of many sizes, so that nothing needs tuning.
-        step = 0.5 * (2 * finest) ** (rng.random(noise.shape) ** 0.5)
-        proposal = np.abs((noise + step * rng.standard_normal(noise.shape) + 1) % 2 - 1)
-        proposed = evidence.at(proposal, patterns)
+        step = 0.5 * (2 * finest) ** (rng.random(finest.shape) ** 0.5)
+        proposal = np.abs((quantiles + step * rng.standard_normal(step.shape) + 1) % 2 - 1)
+        proposed = evidence.at(_noise(proposal), patterns)
         old, new = (np.einsum("epg,eg->ep", each, shares) for each in (likelihood, proposed))
         gain = np.einsum("ep,ep->e", counts, np.log(new / old))
-        gain += (_ATYPICAL_PRIOR - 1) * np.log((1 - proposal[:, 1]) / (1 - noise[:, 1]))
         moved = gain > -rng.standard_exponential(studies)
-        noise = np.where(moved[:, None], proposal, noise)
+        quantiles = np.where(moved[:, None], proposal, quantiles)
         likelihood[moved], old[moved] = proposed[moved], new[moved]
         # Gibbs for who follows which norm, and then for the shares.
         membership = likelihood * shares[:, None] / old[..., None]
@@ -125,8 +125,14 @@ def sample(
         shares = rng.standard_gamma(followers[-1] + 1)
         shares /= shares.sum(1, keepdims=True)
         all_shares.append(shares)
-        all_noise.append(noise)
+        all_noise.append(_noise(quantiles))
     # Savage and Dickey: the posterior density at equal shares, over the prior density there.
     log_factor = gammaln(people + columns) - gammaln(columns) - people * np.log(columns)
     log_factor = log_factor - gammaln(np.array(followers[-draws:]) + 1).sum(-1)
     return Draws(np.array(all_shares[-draws:]), np.array(all_noise[-draws:]), np.exp(log_factor))
+
+
+def _noise(quantiles: Floats) -> Floats:
+    """The typical noise and the atypical share (E, 2) at these quantiles of their priors."""
+    start = np.array([0, _ALL_TYPICAL])
+    return np.maximum(quantiles - start, 0) / (1 - start)

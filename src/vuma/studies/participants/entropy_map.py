@@ -1,0 +1,36 @@
+"""How well each Sharma-Mittal entropy accounts for the responses (Crupi et al., 2018)."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from vuma.beliefs import BeliefModel
+from vuma.errors import InputError
+from vuma.studies.participants.agreement import standardised
+from vuma.studies.participants.comparison import mid_ranks, trials_per_participant
+from vuma.studies.participants.predictions import asked_models, predicted_ranks
+from vuma.studies.participants.responses import Responses
+
+
+def entropy_map(
+    responses: Responses,
+    models: Mapping[str, BeliefModel],
+    orders: Sequence[float],
+    degrees: Sequence[float],
+) -> pd.DataFrame:
+    """People's `mean_spearman` with the Sharma-Mittal norm of each `order` and `degree`."""
+    grid = list(product(sorted(set(map(float, orders))), sorted(set(map(float, degrees)))))
+    if not grid:
+        raise InputError("The map needs at least one order and one degree.")
+    weight = responses.counts / trials_per_participant(responses) / responses.counts.sum()
+    norms = [f"sharma_mittal({order}, {degree})" for order, degree in grid]
+    predicted = predicted_ranks(asked_models(responses, models), norms, responses.kind)
+    mean = np.zeros(len(grid))
+    for trials, ranks in zip(responses.trials, predicted, strict=True):
+        # A correlation is a dot product, so people are averaged once, and not once for each norm.
+        given = standardised(mid_ranks(responses, trials))
+        average = np.einsum("t,tq->q", weight[trials.participant], given)
+        mean += np.einsum("kq,q->k", standardised(ranks), average)
+    return pd.DataFrame(grid, columns=["order", "degree"]).assign(mean_spearman=mean.round(12) + 0)

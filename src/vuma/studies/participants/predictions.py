@@ -1,0 +1,81 @@
+"""What each norm predicts that people will say."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from vuma.beliefs import BeliefModel, Floats
+from vuma.errors import InputError
+from vuma.norms.catalogue import NormLike, applicable, get_norm
+from vuma.norms.questions import Norm
+from vuma.scoring import merit
+from vuma.studies.participants.responses import Kind, Responses, Trials
+from vuma.ties import best, ranks
+
+MAX_QUESTIONS = 1_000  # every pair of them is compared in every response
+
+
+def asked_models(responses: Responses, models: Mapping[str, BeliefModel]) -> list[BeliefModel]:
+    """For each of `responses.trials`, its model with just the questions asked, in their order."""
+    return [_asked(trials, models) for trials in responses.trials]
+
+
+def question_positions(name: str, model: BeliefModel, questions: Sequence[str]) -> list[int]:
+    """Where in the model called `name` each of `questions` is."""
+    position = {question: q for q, question in enumerate(model.questions)}
+    for question in questions:
+        if question not in position:
+            raise InputError(
+                f"The model {name} has no question {question!r}. "
+                f"It has: {', '.join(model.questions[:20])}."
+            )
+    if not 2 <= len(set(questions)) == len(questions) <= MAX_QUESTIONS:
+        raise InputError(
+            f"Responses to the model {name} must compare 2 to {MAX_QUESTIONS:,} different "
+            f"questions, each once, but there are {len(questions):,}."
+        )
+    return [position[question] for question in questions]
+
+
+def _asked(trials: Trials, models: Mapping[str, BeliefModel]) -> BeliefModel:
+    if trials.model not in models:
+        raise InputError(f"There are responses to the model {trials.model}, which was not given.")
+    model = models[trials.model]
+    asked = question_positions(trials.model, model, trials.questions)
+    answers = tuple(model.answers[q] for q in asked)
+    likelihood = model.likelihood[asked, :, : max(map(len, answers))]
+    return replace(model, questions=trials.questions, answers=answers, likelihood=likelihood)
+
+
+def usable_norms(norms: Sequence[NormLike], models: Sequence[BeliefModel]) -> list[Norm]:
+    """Those of `norms` that can score every model, each once. The others are logged."""
+    usable = list({norm.name: norm for norm in map(get_norm, norms)}.values())
+    for shape in sorted({model.likelihood.shape[1:] for model in models}):
+        usable = applicable(usable, *shape)
+    if not usable:
+        raise InputError("None of the norms can score all the models that people responded to.")
+    return usable
+
+
+def predicted_ranks(
+    models: Sequence[BeliefModel], norms: Sequence[NormLike], kind: Kind
+) -> list[Floats]:
+    """For each model, the mid-ranks (K, Q) that the norms give its questions.
+
+    For a single choice, a norm predicts only which questions are best, and ties the rest.
+    """
+    alike = defaultdict(list)
+    for m, model in enumerate(models):
+        alike[model.likelihood.shape].append(m)
+    predicted = {}
+    for batch in alike.values():
+        merits = merit(
+            np.stack([models[m].prior for m in batch]),
+            np.stack([models[m].likelihood for m in batch]),
+            norms,
+        )
+        ranked = ranks(best(merits).astype(float) if kind == "choice" else merits)
+        predicted.update(zip(batch, ranked.swapaxes(0, 1), strict=True))
+    return [predicted[m] for m in range(len(models))]
