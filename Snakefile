@@ -24,6 +24,7 @@ for stage in (
     "models",
     "environments",
     "limiting_cases",
+    "plans",
 ):
     if getattr(settings, stage):
 

@@ -10,6 +10,7 @@ from vuma.config.base import Count, Name, Norms, Section, Whole
 from vuma.config.environments import EnvironmentStudy
 from vuma.config.limiting_cases import LimitingCases
 from vuma.config.models import ModelSource
+from vuma.config.plans import PlanStudy
 from vuma.errors import InputError
 from vuma.norms.names import NELSON
 
@@ -30,12 +31,24 @@ class Config(Section):
     models: dict[Name, ModelSource] = {}
     environments: dict[Name, EnvironmentStudy] = {}
     limiting_cases: LimitingCases | None = None
+    plans: dict[Name, PlanStudy] = {}
 
     @model_validator(mode="after")
     def _norms_to_compare(self) -> Self:
         for stage in ("environments", "limiting_cases"):
             if getattr(self, stage) and len(self.norms) < 2:
                 raise ValueError(f"{stage} compares norms, so norms must list two or more")
+        return self
+
+    @model_validator(mode="after")
+    def _models_to_plan_for(self) -> Self:
+        known = [*self.models, *getattr(self, "designs", ())]
+        for name, study in self.plans.items():
+            if study.model and study.model not in known:
+                raise ValueError(
+                    f"plans.{name}.model takes a name from models or designs "
+                    f"({', '.join(known) or 'there are none'}), not {study.model}"
+                )
         return self
 
 

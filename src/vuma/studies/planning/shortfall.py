@@ -7,17 +7,17 @@ import numpy as np
 import pandas as pd
 
 from vuma import ties
+from vuma.beliefs import Floats
 from vuma.errors import InputError
 from vuma.norms.catalogue import NormLike, applicable
 from vuma.norms.names import NELSON
 from vuma.seeds import generator
+from vuma.studies.planning.compare import Plans, plan_space
 from vuma.studies.planning.greedy import greedy_trees
 from vuma.studies.planning.search import MAX_NODES, optimum
 from vuma.studies.planning.space_game import SpaceGame
 from vuma.studies.planning.trees import expected_cost
 from vuma.studies.spaces import Space
-
-SHAPE = ["hypotheses", "questions", "sparsity", "priors"]
 
 log = logging.getLogger(__name__)
 
@@ -44,51 +44,62 @@ def plan_random_spaces(
     norms: Sequence[NormLike] = NELSON,
     priors: str = "equal",
     max_nodes: int = MAX_NODES,
-) -> pd.DataFrame:
-    """A row per space and planner: its expected questions, and how many more than the optimum."""
+) -> Plans:
+    """Each planner's shortfall over the spaces, and the trees of the space where it is clearest.
+
+    That is the space on which the best of the norms falls furthest short.
+    """
     if min(spaces, hypotheses, questions) < 1 or not 0 <= sparsity <= 1:
         raise InputError("Random spaces need counts of at least 1, and a sparsity from 0 to 1.")
     if priors not in ("equal", "random"):
         raise InputError(f"The priors of random spaces are equal or random, not {priors!r}.")
     usable = applicable(norms, hypotheses, 2)
-    rows = []
+    planners = ["optimal", *dict.fromkeys(norm.name for norm in usable)]
+    costs, proved = np.empty((spaces, len(planners))), np.empty(spaces, dtype=bool)
     for number in range(spaces):
         game = SpaceGame(random_space(seed, number, hypotheses, questions, sparsity, priors))
-        greedy = greedy_trees(game, usable)
-        best = optimum(game, max_nodes, list(greedy.values()))
-        for planner, tree in {"optimal": best.tree, **greedy}.items():
-            cost = expected_cost(game, tree)
-            excess = cost - best.cost if ties.compare(cost, best.cost) else 0.0
-            rows.append((planner, number, cost, excess, best.proved))
+        greedy = list(greedy_trees(game, usable).values())
+        best = optimum(game, max_nodes, greedy)
+        costs[number] = best.cost, *(expected_cost(game, tree) for tree in greedy)
+        proved[number] = best.proved
         if (number + 1) % 100 == 0:
             log.info("Planned %d of %d spaces of %d hypotheses.", number + 1, spaces, hypotheses)
-    table = pd.DataFrame(
-        rows, columns=["planner", "space", "expected_questions", "excess", "proved"]
+
+    excess = np.where(ties.compare(costs, costs[:, :1]), costs - costs[:, :1], 0.0)
+    share = (excess > 0).mean(axis=0)
+    low, high = _wilson(share, spaces)
+    summary = pd.DataFrame(
+        {
+            "planner": planners,
+            "spaces": spaces,
+            "expected_questions": costs.mean(axis=0),
+            "share_short": share,
+            "share_short_low": low,
+            "share_short_high": high,
+            "mean_excess": excess.mean(axis=0),
+            "mean_excess_se": pd.DataFrame(excess).sem(),
+            "max_excess": excess.max(axis=0),
+            "share_proved": proved.mean(),
+        }
     )
-    for place, value in enumerate((hypotheses, questions, sparsity, priors)):
-        table.insert(1 + place, SHAPE[place], value)
-    return table
+    clearest = int(excess[:, 1:].min(axis=1, initial=np.inf).argmax())
+    space = random_space(seed, clearest, hypotheses, questions, sparsity, priors)
+    trees = plan_space(space, usable, max_nodes=max_nodes).trees
+    trees.insert(1, "space", clearest)
+    shape = {
+        "hypotheses": hypotheses,
+        "questions": questions,
+        "sparsity": sparsity,
+        "priors": priors,
+    }
+    for table in (summary, trees):
+        for place, (key, value) in enumerate(shape.items(), 1):
+            table.insert(place, key, value)
+    return Plans(summary, trees)
 
 
-def shortfall(plans: pd.DataFrame) -> pd.DataFrame:
-    """A row per shape and planner, from the rows of `plan_random_spaces`."""
-    summary = (
-        plans.assign(short=plans["excess"] > 0)
-        .groupby(["planner", *SHAPE], sort=False)
-        .agg(
-            spaces=("space", "size"),
-            expected_questions=("expected_questions", "mean"),
-            share_short=("short", "mean"),
-            mean_excess=("excess", "mean"),
-            mean_excess_se=("excess", "sem"),
-            max_excess=("excess", "max"),
-            share_proved=("proved", "mean"),
-        )
-        .reset_index()
-    )
-    # Wilson's 95% interval, which keeps a width where a norm falls short always or never.
-    share, pull = summary["share_short"], 1.96**2 / summary["spaces"]
-    half = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    for place, name, sign in ((8, "share_short_low", -1), (9, "share_short_high", 1)):
-        summary.insert(place, name, ((share + pull / 2 + sign * half) / (1 + pull)).clip(0, 1))
-    return summary
+def _wilson(share: Floats, count: int) -> tuple[Floats, Floats]:
+    """Wilson's 95% interval, which keeps a width where a norm falls short always or never."""
+    pull = 1.96**2 / count
+    middle, half = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    return ((middle - half) / (1 + pull)).clip(0, 1), ((middle + half) / (1 + pull)).clip(0, 1)
