@@ -24,6 +24,8 @@ for stage in (
     "models",
     "environments",
     "limiting_cases",
+    "designs",
+    "power",
     "plans",
 ):
     if getattr(settings, stage):

@@ -7,6 +7,7 @@ from pydantic import Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from vuma.config.base import Count, Name, Norms, Section, Whole
+from vuma.config.designs import DesignStudy, PowerStudy
 from vuma.config.environments import EnvironmentStudy
 from vuma.config.limiting_cases import LimitingCases
 from vuma.config.models import ModelSource
@@ -31,6 +32,8 @@ class Config(Section):
     models: dict[Name, ModelSource] = {}
     environments: dict[Name, EnvironmentStudy] = {}
     limiting_cases: LimitingCases | None = None
+    designs: dict[Name, DesignStudy] = {}
+    power: dict[Name, PowerStudy] = {}
     plans: dict[Name, PlanStudy] = {}
 
     @model_validator(mode="after")
@@ -48,6 +51,19 @@ class Config(Section):
                 raise ValueError(
                     f"plans.{name}.model takes a name from models or designs "
                     f"({', '.join(known) or 'there are none'}), not {study.model}"
+                )
+        return self
+
+    @model_validator(mode="after")
+    def _models_to_simulate(self) -> Self:
+        if both := sorted(self.models.keys() & self.designs.keys()):
+            raise ValueError(f"models and designs both have a {both[0]}: rename one")
+        known = [*self.models, *self.designs]
+        for name, study in self.power.items():
+            if unknown := [model for model in study.models if model not in known]:
+                raise ValueError(
+                    f"power.{name}.models takes names from models or designs "
+                    f"({', '.join(known) or 'there are none'}), not {unknown[0]}"
                 )
         return self
 

@@ -1,0 +1,77 @@
+"""The `designs` and `power` sections: the next experiment, and how many people it needs."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, TypeAdapter, ValidationError, field_validator, model_validator
+
+from vuma.config.base import Count, Name, Norms, Probability, ProbabilityRange, Section, Sweep
+from vuma.studies.design.constraints import MAX_NORMS, Constraints
+from vuma.studies.design.story import Story
+
+CONSTRAINTS = ("questions", "hypotheses", "answers", "prior", "likelihood", "step", "answer_floor")
+
+Sample = Annotated[Count, Field(le=10_000)]
+
+
+class CoverStory(Section):
+    place: str = Story.place
+    creatures: str = Story.creatures
+    hypotheses: list[str] | None = None
+    questions: list[str] | None = None
+    answers: list[str] | None = None
+
+    @field_validator("answers", mode="before")
+    @classmethod
+    def _yes_and_no(cls, given: Any) -> Any:
+        """YAML reads a bare yes or no as a truth value."""
+        if not isinstance(given, list):
+            return given
+        return [("no", "yes")[name] if isinstance(name, bool) else name for name in given]
+
+
+class Materials(Section):
+    format: Literal["percentages", "frequencies"] = "percentages"
+    sheets: Annotated[Count, Field(le=2_000)] | None = None
+    training_trials: Count = Field(1_000, le=100_000)
+
+
+class DesignStudy(Section):
+    norms: Norms = Field(min_length=2, max_length=MAX_NORMS)
+    questions: Count = Constraints.questions
+    hypotheses: Count = Constraints.hypotheses
+    answers: Count = Constraints.answers
+    prior: Any = [0, 1]
+    likelihood: ProbabilityRange = (0, 1)
+    step: Probability = Constraints.step
+    answer_floor: Probability = Constraints.answer_floor
+    searches: Annotated[Count, Field(le=1_000)] | None = None
+    sweeps: Count = Field(100, le=100_000)
+    story: CoverStory = CoverStory()
+    materials: Materials = Materials()
+
+    @field_validator("prior")
+    @classmethod
+    def _prior(cls, given: Any) -> Any:
+        try:
+            kind: Any = Literal["equal"] | Probability | list[Probability]
+            return TypeAdapter(kind).validate_python(given)
+        except ValidationError:
+            raise ValueError(
+                "takes equal, a probability, a range [lowest, highest], or a probability for "
+                f"each of three or more hypotheses, not {given!r}"
+            ) from None
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        Constraints(**self.pick(*CONSTRAINTS))
+        Story(**self.story.model_dump()).names(self.questions, self.hypotheses, self.answers)
+        return self
+
+
+class PowerStudy(Section):
+    models: Sweep[Name]
+    norms: Annotated[Norms, Field(min_length=2)] | None = None
+    noise: Sweep[Probability] = [0.1, 0.3, 0.5]
+    participants: Sweep[Sample] = [4, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200]
+    simulations: Count = Field(400, le=100_000)
+    recovery_participants: Sample = 20

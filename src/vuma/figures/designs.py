@@ -1,0 +1,165 @@
+"""Figures of a design, and of the sample that it needs."""
+
+from collections.abc import Sequence
+from itertools import cycle
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
+
+from vuma.figures.style import PAGE, colours, label, new_figure
+
+_MODELS = ("#332288", "#BBBBBB", "#88CCEE", "#DDCC77", "#117733", "#882255")
+
+
+def draw_design(predictions: pd.DataFrame, separation: pd.DataFrame) -> Figure:
+    """Each norm's ranking of the questions, beside each pair's separation."""
+    ranks = _grid(predictions, "norm", "question", "rank")
+    wide = max(1.3, 0.27 * len(ranks.columns))
+    figure, (left, right) = new_figure(
+        PAGE - 1.3 + wide,
+        max(2.2, 0.8 + 0.2 * len(separation)),
+        columns=2,
+        width_ratios=[wide, 2],
+    )
+    _heat_map(left, ranks, 1 - (ranks.to_numpy() - 1) / (len(ranks.columns) - 1))
+    left.set_yticks(range(len(ranks)), [label(norm, 16) for norm in ranks.index])
+    _slanted(left, [_short(question) for question in ranks.columns])
+    left.set(title="Predicted rank", xlabel="Question")
+    _separation_bars(right, separation.assign(model=""))
+    right.set_title(f"Score {separation.separation.min():.1f}")
+    return figure
+
+
+def draw_separations(separation: pd.DataFrame) -> Figure:
+    """Each pair's separation, with a bar for each model."""
+    pairs = len(separation.drop_duplicates(["norm_a", "norm_b"]))
+    models = separation.model.nunique()
+    figure, axes = new_figure(PAGE * 0.85, 1.1 + pairs * (0.07 + 0.125 * models))
+    _separation_bars(axes, separation)
+    if models:
+        names = [_short(name) for name in separation.model.unique()]
+        figure.legend(axes.containers, names, loc="outside upper center", ncols=3)
+    return figure
+
+
+def draw_curves(curves: pd.DataFrame) -> Figure:
+    """Power against sample size: a row of panels for each model, a column for each noise."""
+    figure, panels = _panels(curves, 2.2, 1.8, sharex=True, sharey=True)
+    colour = colours(curves.norm)
+    marker = dict(zip(colour, cycle("os^vDPX<>"), strict=False))
+    lines = {}
+    for axes, panel in panels:
+        for target in (80, 95):
+            axes.axhline(target, color="#BBBBBB", linewidth=0.6, zorder=0)
+        for norm, curve in panel.groupby("norm", sort=False):
+            name, sizes = str(norm), curve.participants
+            band = 100 * curve.low, 100 * curve.high
+            axes.fill_between(sizes, *band, color=colour[name], alpha=0.12, linewidth=0)
+            (lines[name],) = axes.plot(
+                sizes,
+                100 * curve.power,
+                color=colour[name],
+                marker=marker[name],
+                markersize=3.5,
+                markerfacecolor="none",
+                linewidth=1,
+            )
+        axes.set(xscale="log", ylim=(-4, 103))
+        axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
+        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+        axes.xaxis.set_minor_locator(NullLocator())
+        axes.set(xlabel="Simulated participants", ylabel="Power (%)")
+        axes.label_outer()
+    columns = int(figure.get_figwidth() // 2)
+    figure.legend(lines.values(), map(label, lines), loc="outside lower center", ncols=columns)
+    figure.set_figheight(figure.get_figheight() + 0.18 * len(lines) / columns)
+    return figure
+
+
+def draw_recovery(recovery: pd.DataFrame) -> Figure:
+    """The model-recovery matrix of each model at each noise."""
+    side = 0.27 * recovery.groupby("model").recovered.nunique().max()
+    figure, panels = _panels(recovery, side + 0.1, side + 1.1, margin=1.5)
+    for axes, panel in panels:
+        percent = 100 * _grid(panel, "generating", "recovered", "share")
+        _heat_map(axes, percent.round(), percent.to_numpy() / 100)
+        _slanted(axes, [_group(name) for name in percent.columns])
+        place = axes.get_subplotspec()
+        first = place is not None and place.is_first_col()
+        axes.set_yticks(range(len(percent) * first), [*map(_group, percent.index)] * first)
+    figure.supylabel("Norm that everyone follows")
+    people = recovery.participants.iloc[0]
+    figure.supxlabel(f"Winner (% of simulated studies of {people} participants)")
+    return figure
+
+
+def _panels(
+    table: pd.DataFrame, width: float, height: float, margin: float = 0.6, **options: bool
+) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]]]:
+    """A titled panel for each model and noise, with its rows."""
+    rows, columns = table.model.nunique(), table.noise.nunique()
+    size = max(margin + width * columns, 4), 0.4 + height * rows
+    figure, grid = new_figure(*size, rows, columns, squeeze=False, **options)
+    parts = [part for _, part in table.groupby(["model", "noise"], sort=False)]
+    for axes, part in zip(grid.flat, parts, strict=True):
+        axes.set_title(f"{_short(part.model.iloc[0])}\nnoise {part.noise.iloc[0]:g}")
+    return figure, list(zip(grid.flat, parts, strict=True))
+
+
+def _separation_bars(axes: Axes, separation: pd.DataFrame) -> None:
+    # Two models may list the same two norms in either order.
+    names: dict[frozenset[str], str] = {}
+    pairs = [
+        names.setdefault(frozenset((a, b)), f"{label(a)} / {label(b)}")
+        for a, b in zip(separation.norm_a, separation.norm_b, strict=True)
+    ]
+    row = {pair: place for place, pair in enumerate(names.values())}
+    models = separation.assign(row=[row[pair] for pair in pairs]).groupby("model", sort=False)
+    for place, ((_, model), colour) in enumerate(zip(models, cycle(_MODELS), strict=False)):
+        height = 0.8 / len(models)
+        bars = axes.barh(
+            model.row - 0.4 + (place + 0.5) * height, model.separation, height, color=colour
+        )
+        axes.bar_label(bars, fmt="%.1f", padding=2, size="x-small")
+    if not row:
+        axes.text(50, 0, "No preference scales: see the log", ha="center")
+    axes.set_yticks(range(len(row)), row)
+    axes.set(xlabel="Separation (DStr)", xlim=(0, 115), ylim=(max(len(row), 1) - 0.4, -0.6))
+    axes.set_xticks(range(0, 101, 25))
+    axes.spines.bottom.set_bounds(0, 100)
+
+
+def _grid(table: pd.DataFrame, rows: str, columns: str, values: str) -> pd.DataFrame:
+    """A pivot that keeps the table's order."""
+    grid = table.pivot(index=rows, columns=columns, values=values)
+    return grid.reindex(index=table[rows].unique(), columns=table[columns].unique())
+
+
+def _heat_map(axes: Axes, numbers: pd.DataFrame, darkness: np.ndarray) -> None:
+    rows, columns = numbers.shape
+    axes.pcolormesh(range(columns), range(rows), darkness, cmap="Blues", vmin=0, vmax=1.1)
+    for (row, column), number in np.ndenumerate(numbers.to_numpy()):
+        ink = "white" if darkness[row, column] > 0.65 else "black"
+        style = {"ha": "center", "va": "center", "size": "x-small", "in_layout": False}
+        axes.text(column, row, f"{number:g}", color=ink, **style)  # type: ignore[arg-type]
+    axes.invert_yaxis()
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+
+
+def _slanted(axes: Axes, names: Sequence[str]) -> None:
+    axes.set_xticks(range(len(names)), names, rotation=50, ha="right", rotation_mode="anchor")
+
+
+def _group(name: str) -> str:
+    """Two norms that share a row by name, and more by their number."""
+    first, *others = map(label, name.split(" = "))
+    return f"{first} and {len(others)} more" if len(others) > 1 else " =\n".join([first, *others])
+
+
+def _short(name: str) -> str:
+    """A user's name for something, cut in the middle, since names often differ at the end."""
+    return name if len(name) <= 24 else f"{name[:13]}…{name[-10:]}"

@@ -1,0 +1,1 @@
+"""Designing an experiment: stimuli that separate norms, a sample size, and materials."""

@@ -1,0 +1,131 @@
+"""What participants see: counterbalanced sheets, their key, and training trials."""
+
+import math
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from vuma.beliefs import BeliefModel, Floats
+from vuma.errors import InputError
+from vuma.seeds import generator
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One version of the stimuli: the model as its reader sees it, and what each name hides."""
+
+    number: int
+    shown: BeliefModel
+    questions: tuple[str, ...]  # the model's own name for each of `shown.questions`
+    hypotheses: tuple[str, ...]  # the same for `shown.hypotheses`
+
+
+def counterbalance(model: BeliefModel, sheets: int | None = None) -> list[Sheet]:
+    """Sheets that rotate the order of the Q questions, their names, and the H hypotheses' names.
+
+    Each run of Q sheets shows every question once in each position and once under each name, and
+    Q * Q * H sheets cross all three. The default is that many, or fewer whole rounds of Q * H if
+    it is above 64. The first sheet uses the model's own names.
+    """
+    count, kinds, _ = model.likelihood.shape
+    if len(set(model.answers)) > 1:
+        raise InputError("Questions can only swap names if they all have the same answers.")
+    if sheets is None:
+        sheets = count * kinds * int(np.clip(64 // (count * kinds), 1, count))
+    if sheets < 1:
+        raise InputError(f"There must be at least one sheet, not {sheets}.")
+    # 0, 1, -1, 2, ...: with an even Q, each question then follows each other equally often.
+    zigzag = np.array([(p + 1) // 2 * (1 if p % 2 else -1) for p in range(count)])
+    result = []
+    for s in range(sheets):
+        run = s // count
+        order = (zigzag + s) % count
+        kind = (np.arange(kinds) + run + run // math.lcm(count, kinds)) % kinds
+        labels = tuple(model.questions[q] for q in (order + s + run) % count)
+        shown = BeliefModel(
+            model.hypotheses,
+            labels,
+            model.answers,
+            model.prior[kind],
+            model.likelihood[order][:, kind],
+        )
+        hidden = tuple(model.questions[q] for q in order), tuple(model.hypotheses[h] for h in kind)
+        result.append(Sheet(s + 1, shown, *hidden))
+    return result
+
+
+def key(sheets: list[Sheet]) -> pd.DataFrame:
+    """Which question each sheet shows under each label, and what it calls each hypothesis."""
+    return pd.DataFrame(
+        {"sheet": sheet.number, "position": position + 1, "label": label, "question": question}
+        | {
+            f"label for {hypothesis}": name
+            for hypothesis, name in zip(sheet.hypotheses, sheet.shown.hypotheses, strict=True)
+        }
+        for sheet in sheets
+        for position, (label, question) in enumerate(
+            zip(sheet.shown.questions, sheet.questions, strict=True)
+        )
+    )
+
+
+def response_sheet(model: BeliefModel, sheets: list[Sheet]) -> pd.DataFrame:
+    """A row for each sheet's reader, with an empty column for each label."""
+    numbers = [sheet.number for sheet in sheets]
+    return pd.DataFrame({"id": numbers, "sheet": numbers} | dict.fromkeys(model.questions))
+
+
+def population(model: BeliefModel) -> int:
+    """How many creatures make every natural frequency whole: a power of ten, if one does."""
+
+    def denominator(probabilities: Floats) -> int:
+        exact = (Fraction(p).limit_denominator(10**6) for p in np.unique(probabilities))
+        return math.lcm(*(fraction.denominator for fraction in exact))
+
+    size = denominator(model.prior) * denominator(model.likelihood)
+    return next((10**power for power in range(2, 13) if 10**power % size == 0), size)
+
+
+def training_trials(model: BeliefModel, trials: int, seed: int) -> pd.DataFrame:
+    """Creatures in random order, with every count within one of what the model expects.
+
+    Answers are dealt evenly over the combinations of the earlier questions' answers, so that the
+    questions are also as good as independent given the hypothesis.
+    """
+    if trials < 1:
+        raise InputError(f"There must be at least one training trial, not {trials}.")
+    kinds = _whole_counts(model.prior, trials)
+    columns = [np.repeat(np.arange(len(kinds)), kinds)]
+    for table in model.likelihood:
+        answers = np.empty(trials, dtype=int)
+        dealt = [_dealt(_whole_counts(row, count)) for row, count in zip(table, kinds, strict=True)]
+        answers[np.lexsort(columns[::-1])] = np.concatenate(dealt)
+        columns.append(answers)
+    order = generator(seed, "training trials").permutation(trials)
+    headers, names = ("hypothesis", *model.questions), (model.hypotheses, *model.answers)
+    return pd.DataFrame(
+        {"trial": np.arange(1, trials + 1)}
+        | {
+            header: np.array(choices, dtype=object)[column[order]]
+            for header, choices, column in zip(headers, names, columns, strict=True)
+        }
+    )
+
+
+def _whole_counts(probabilities: Floats, total: int) -> NDArray[np.int64]:
+    """Counts that sum to `total`, by largest remainder."""
+    expected = probabilities / probabilities.sum() * total
+    counts: NDArray[np.int64] = np.floor(expected + 1e-9).astype(np.int64)
+    # A rare outcome is rounded up first: never to see it would teach that it is impossible.
+    claim = expected - counts + ((counts == 0) & (expected > 0))
+    counts[np.argsort(-claim, kind="stable")[: total - counts.sum()]] += 1
+    return counts
+
+
+def _dealt(counts: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Each outcome as often as its count, spread evenly along one sequence."""
+    places = np.concatenate([(np.arange(count) + 0.5) / max(count, 1) for count in counts])
+    return np.repeat(np.arange(len(counts)), counts)[np.argsort(places, kind="stable")]

@@ -1,0 +1,101 @@
+"""How far a set of questions separates each pair of norms, and why some pairs stay together."""
+
+import logging
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from vuma.beliefs import BeliefModel, Floats
+from vuma.norms.catalogue import NormLike, applicable
+from vuma.norms.names import parse
+from vuma.norms.questions import Norm
+from vuma.scoring import merit
+from vuma.studies.design.constraints import sample_refusal
+from vuma.studies.preference import (
+    NoScaleError,
+    PreferenceScale,
+    disagreement_strength,
+    preference_scale,
+    reference_sample,
+)
+
+COLUMNS = ["norm_a", "norm_b", "separation", "question_a", "question_b", "reason"]
+
+log = logging.getLogger(__name__)
+
+
+def disagreements(scales: Sequence[PreferenceScale], a: Floats, b: Floats) -> Floats:
+    """The DStr (P, ...) of each pair of K norms between questions of merit `a` and `b` (K, ...)."""
+    preference = np.stack([s.preference(x, y) for s, x, y in zip(scales, a, b, strict=True)])
+    first, second = np.triu_indices(len(scales), 1)
+    return disagreement_strength(preference[first], preference[second])
+
+
+def separations(
+    model: BeliefModel, norms: Sequence[NormLike], seed: int, reference_trials: int = 100_000
+) -> pd.DataFrame:
+    """The separation of each pair of `norms` by any model, without those that have no scale."""
+    _, hypotheses, answers = model.likelihood.shape
+    if refusal := sample_refusal(hypotheses, answers, reference_trials):
+        log.warning("No separations: %s.", refusal)
+        return pd.DataFrame(columns=COLUMNS)
+    sample = reference_sample(seed, reference_trials, hypotheses, answers)
+    kept, scales = [], []
+    for norm in applicable(norms, hypotheses, answers):
+        try:
+            scales.append(preference_scale(norm, *sample))
+            kept.append(norm)
+        except NoScaleError as error:
+            log.warning("Left out of the separations: %s", error)
+    return separations_on(model, kept, scales)
+
+
+def separations_on(
+    model: BeliefModel, norms: Sequence[Norm], scales: Sequence[PreferenceScale]
+) -> pd.DataFrame:
+    """Each pair's largest DStr, at which `norm_a` prefers `question_a`; or the reason for 0."""
+    if len(norms) < 2:
+        return pd.DataFrame(columns=COLUMNS)
+    merits = merit(model.prior, model.likelihood, norms)
+    # A question at a time, so that memory does not grow with the square of their number.
+    rows = (disagreements(scales, one[:, None], merits) for one in merits.T)
+    strongest, rivals = zip(*((row.max(axis=1), row.argmax(axis=1)) for row in rows), strict=True)
+    equal_priors = bool(np.ptp(model.prior) == 0)
+    table = []
+    for pair, (i, j) in enumerate(combinations(range(len(norms)), 2)):
+        q = int(np.argmax([row[pair] for row in strongest]))
+        a, b = sorted((q, rivals[q][pair]), key=lambda question: -merits[i, question])
+        names = norms[i].name, norms[j].name
+        if strongest[q][pair] > 0:
+            table.append((*names, strongest[q][pair], model.questions[a], model.questions[b], ""))
+        else:
+            reason = known_reason(*names, *model.likelihood.shape[1:], equal_priors)
+            table.append((*names, 0.0, "", "", reason or "They order no two questions oppositely."))
+    return pd.DataFrame(table, columns=COLUMNS)
+
+
+def known_reason(a: str, b: str, hypotheses: int, answers: int, equal_priors: bool) -> str | None:
+    """The theorem by which two norms order all questions of this kind alike, if there is one."""
+    pair = {_plain_name(a), _plain_name(b)}
+    if {a, b} == {"information_gain", "kl_distance"}:
+        return "A question's expected KL distance equals its information gain."
+    if len(pair) == 1:
+        return "They are one norm under two names, apart from its units."
+    if pair == {"impact", "likelihood_difference"}:
+        return "Impact is the likelihood difference times a number that the prior fixes."
+    if hypotheses == 2 and equal_priors:
+        alike = {"probability_gain", "impact", "likelihood_difference"}
+        if pair <= alike | ({"take_the_difference"} if answers == 2 else set()):
+            return "With two equally likely hypotheses, each is a fixed multiple of the other."
+    return None
+
+
+def _plain_name(name: str) -> str:
+    """One name for the norms that score every question alike."""
+    if name.startswith("sharma_mittal("):
+        order, degree = parse(name)[1]
+        special = {(1.0, 1.0): "information_gain", (np.inf, 2.0): "probability_gain"}
+        return special.get((order, degree), f"{order} {degree}")
+    return "information_gain" if name == "kl_distance" else name
