@@ -24,6 +24,8 @@ for stage in (
     "models",
     "environments",
     "limiting_cases",
+    "sparse",
+    "number_rules",
     "designs",
     "power",
     "plans",

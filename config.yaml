@@ -16,3 +16,23 @@ environments:
   random_priors: {trials: 1000000}
   equal_priors: {trials: 1000000, prior: 0.5}
   rare_features: {trials: 1000000, likelihood: [0, 0.5]}
+
+# Twenty questions (Perfors and Navarro, 2009), played by a learner who holds `explicit` rules.
+# The rules are random, or the rows of a `space` file. A list of values makes a sweep.
+sparse:
+  twenty_questions: {hypotheses: 128, queries: 50, sparsity: 0.2, explicit: 7, games: 100000}
+  useless_queries: {skip_useless: [false, true], games: 20000}
+  sweep:
+    sparsity: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8]
+    explicit: [1, 3, 7, 15, 31, 128]
+    games: 2000
+  zoo: {space: resources/zoo.csv, ignore: [type], explicit: 7, games: 20000}
+  number_game: {space: resources/number_game.csv, explicit: 7, games: 500}
+
+# The sparsity of number rules that people listed. The paper's text names these, without counts.
+number_rules:
+  perfors_navarro:
+    file: resources/perfors_navarro2009/rules.csv
+    range: [1, 1000]
+    min_count: 2 # the figure shows rules that at least this many people listed
+    threshold: 0.2 # a rule is sparse at or below this

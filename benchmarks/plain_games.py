@@ -33,7 +33,7 @@ def expected_entropy(held, unheld, sparsity):
 
 
 def play_one(rules, truth, strategy, explicit, sparsity, rng, skip_useless=False, prior=None):
-    """The number of survivors at the start and after each query. `rules` is (H, Q), true for yes."""
+    """The number of survivors at the start and after each query. `rules` is (H, Q)."""
     alive = np.ones(len(rules), dtype=bool)
     held = np.zeros(len(rules), dtype=bool)
     asked = np.zeros(rules.shape[1], dtype=bool)

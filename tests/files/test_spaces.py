@@ -43,8 +43,8 @@ def test_a_clean_file_is_read_as_written(tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
-        "\ufeffname;flies;legs; PRIOR \r\nowl;Yes;2;0,5\r\n\r\nfrog;no;4;0,25\r\nfrog;N;4,0;25%\r\n",
-        "My pets\n\n\tPrior\tflies\tlegs\nowl\t50%\tTRUE\t2\nfrog\t1/4\tFALSE\t4\nfrog\t.25\t0.0\t4\n",
+        "\ufeffname;flies;legs; PRIOR \r\nowl;Yes;2;0,5\n\r\nfrog;no;4;0,25\r\nfrog;N;4,0;25%\r\n",
+        "Pets\n\tPrior\tflies\tlegs\nowl\t50%\tTRUE\t2\nfrog\t1/4\tFALSE\t4\nfrog\t.25\t0.0\t4\n",
     ],
 )
 def test_a_file_as_people_save_it_equals_the_clean_one(tmp_path, text):

@@ -11,7 +11,9 @@ from vuma.config.designs import DesignStudy, PowerStudy
 from vuma.config.environments import EnvironmentStudy
 from vuma.config.limiting_cases import LimitingCases
 from vuma.config.models import ModelSource
+from vuma.config.number_rules import RuleListing
 from vuma.config.plans import PlanStudy
+from vuma.config.sparse import SparseStudy
 from vuma.errors import InputError
 from vuma.norms.names import NELSON
 
@@ -32,6 +34,8 @@ class Config(Section):
     models: dict[Name, ModelSource] = {}
     environments: dict[Name, EnvironmentStudy] = {}
     limiting_cases: LimitingCases | None = None
+    sparse: dict[Name, SparseStudy] = {}
+    number_rules: dict[Name, RuleListing] = {}
     designs: dict[Name, DesignStudy] = {}
     power: dict[Name, PowerStudy] = {}
     plans: dict[Name, PlanStudy] = {}

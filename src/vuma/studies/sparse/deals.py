@@ -65,6 +65,12 @@ def deal(space: RandomSpace | Space, games: int, rng: np.random.Generator) -> It
     return _deal_fixed(space.possible(), games, rng)
 
 
+def check_size(space: Space) -> None:
+    """Refuse a space that is too large for games."""
+    if refusal := size_refusal(len(space.hypotheses), len(space.queries)):
+        raise InputError(refusal)
+
+
 def _deal_random(space: RandomSpace, games: int, rng: np.random.Generator) -> Iterator[Deal]:
     rules = space.hypotheses
     for batch in _batches(rules, space.queries, games):
@@ -75,9 +81,8 @@ def _deal_random(space: RandomSpace, games: int, rng: np.random.Generator) -> It
 
 
 def _deal_fixed(space: Space, games: int, rng: np.random.Generator) -> Iterator[Deal]:
+    check_size(space)
     rules, queries = len(space.hypotheses), len(space.queries)
-    if refusal := size_refusal(rules, queries):
-        raise InputError(refusal)
     says_yes, probabilities, classes = space.says_yes(), space.probabilities, space.classes()
     by_query, sparsity = np.ascontiguousarray(says_yes.T), space.sparsity()
     class_probability = np.bincount(classes, weights=probabilities)
@@ -96,7 +101,7 @@ def _deal_fixed(space: Space, games: int, rng: np.random.Generator) -> Iterator[
 
 
 def _batches(rules: int, queries: int, games: int) -> list[int]:
-    # The order of a game's rules takes as much room as a table of 16 queries does in cache.
+    # With very few queries it is the order of each game's rules that fills the memory.
     batch = max(1, BATCH_WORDS // (bitsets.words_for(rules) * max(queries, 16)))
     return [min(batch, games - start) for start in range(0, games, batch)]
 

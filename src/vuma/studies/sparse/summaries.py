@@ -1,20 +1,32 @@
 """From a tally of games to curves and means, with their standard errors."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from functools import reduce
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from vuma.studies.spaces import Space
 from vuma.studies.sparse.deals import RandomSpace
-from vuma.studies.sparse.games import ENDED, LEAD_SQUARED, SURVIVORS, SURVIVORS_SQUARED, Tally
+from vuma.studies.sparse.games import (
+    ENDED,
+    LEAD_SQUARED,
+    SURVIVORS,
+    SURVIVORS_SQUARED,
+    Learner,
+    Tally,
+    add,
+)
 from vuma.studies.sparse.strategies import IDEAL, NAMES
+from vuma.studies.sparse.variants import Variant
 
 Floats = NDArray[np.float64]
 
 
 def curves(tally: Tally, space: RandomSpace | Space) -> pd.DataFrame:
     """Survivors and the share of games ended, by strategy and number of queries."""
-    tally = _trimmed(tally)
     games, queries = tally[0, :, ENDED].sum(), np.arange(tally.shape[1])
     totals = tally.cumsum(axis=1)
     remaining, remaining_se = _mean(totals[..., SURVIVORS], totals[..., SURVIVORS_SQUARED], games)
@@ -59,15 +71,21 @@ def summary(tally: Tally) -> pd.DataFrame:
     )
 
 
-def describe(space: RandomSpace | Space) -> dict[str, float]:
-    """A space's size and sparsity, and for a fixed one the number of rows that can be told apart."""
-    if isinstance(space, RandomSpace):
-        sizes, sparsity, distinct = (space.hypotheses, space.queries), space.sparsity, np.nan
-    else:
-        space = space.possible()
-        sizes, sparsity = (len(space.hypotheses), len(space.queries)), space.sparsity()
-        distinct = int(space.classes().max()) + 1
-    return {"hypotheses": sizes[0], "queries": sizes[1], "sparsity": sparsity, "distinct": distinct}
+def study_tables(
+    variants: Sequence[Variant], jobs: Iterable[Iterable[Tally]]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The curves and the summary of a whole study, from each job's tally of each variant.
+
+    The summary has a column for every setting, and the curves one for each that varies.
+    """
+    tallies = reduce(lambda a, b: [add(*pair) for pair in zip(a, b, strict=True)], jobs)
+    settings = [_settings(*variant) for variant in variants]
+    swept = [key for key, value in settings[0].items() if any(s[key] != value for s in settings)]
+    all_curves, summaries = [], []
+    for variant, setting, tally in zip(variants, settings, tallies, strict=True):
+        all_curves.append(curves(tally, variant.space).assign(**{k: setting[k] for k in swept}))
+        summaries.append(summary(tally).assign(**setting))
+    return pd.concat(all_curves, ignore_index=True), pd.concat(summaries, ignore_index=True)
 
 
 def inseparable(space: RandomSpace | Space) -> pd.DataFrame:
@@ -81,9 +99,13 @@ def inseparable(space: RandomSpace | Space) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["group", "row", "hypothesis"])
 
 
-def _trimmed(tally: Tally) -> Tally:
-    """The tally up to its longest game."""
-    return tally[:, : np.flatnonzero(tally[..., ENDED].any(axis=0))[-1] + 1]
+def _settings(space: RandomSpace | Space, learner: Learner) -> dict[str, float]:
+    if isinstance(space, RandomSpace):
+        values = space.hypotheses, space.queries, space.sparsity
+    else:
+        values = len(space.possible().hypotheses), len(space.queries), space.sparsity()
+    names = "hypotheses", "available_queries", "sparsity"
+    return dict(zip(names, values, strict=True)) | asdict(learner)
 
 
 def _effective_size(space: RandomSpace | Space) -> float:

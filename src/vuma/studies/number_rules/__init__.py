@@ -1,0 +1,1 @@
+"""How sparse are the number rules that people think of? (Perfors and Navarro, 2009)"""
