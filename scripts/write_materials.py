@@ -1,6 +1,6 @@
 from vuma.files.models import read_model
 from vuma.files.results import write_table
-from vuma.files.sheets import write_sheets
+from vuma.files.stimuli import write_sheets
 from vuma.pipeline.job import run_job
 from vuma.studies.design.materials import counterbalance, key, response_sheet, training_trials
 from vuma.studies.design.story import Story

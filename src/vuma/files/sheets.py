@@ -1,33 +1,188 @@
-"""Stimulus sheets, as one page of HTML that prints a sheet to a side."""
+"""A user's CSV, TSV or xlsx file as a header and a stream of rows of text."""
 
+import csv
+import io
+import logging
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 
-import jinja2
+from vuma.errors import InputError
+from vuma.files.cells import fold, tidy
 
-from vuma.studies.design.materials import Sheet, population
-from vuma.studies.design.story import Story
+log = logging.getLogger(__name__)
 
+MAX_TEXT_BYTES = 500_000_000
+MAX_WORKBOOK_BYTES = 15_000_000  # compressed, and read whole
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_TOP_ROWS = 50  # the header and the separator are sought in this much of the file
+_TOP_CHARACTERS = 100_000
 
-def write_sheets(
-    sheets: list[Sheet], story: Story, path: str | PathLike[str], *, frequencies: bool = False
-) -> None:
-    """Write `sheets` with percentages, or with natural frequencies."""
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("vuma.files"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"percent": _percent, "whole": lambda count: f"{round(count):,}"}
-    template = environment.get_template("sheets.html")
-    total = population(sheets[0].shown) if frequencies else None
-    Path(path).write_bytes(template.render(sheets=sheets, story=story, total=total).encode())
+Row = list[str]
 
 
-def _percent(probability: float) -> str:
-    """Every digit, or two decimals of a fraction such as a third."""
-    percent = 100 * probability
-    digits = 6 if abs(percent - round(percent, 6)) < 1e-10 else 2
-    return f"{percent:.{digits}f}".rstrip("0").rstrip(".") + "%"
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """A file's header, and the messages that point into the file."""
+
+    path: Path
+    header: tuple[str, ...]  # tidied; "" for a column without a name
+    header_row: int  # counted from 1, as a spreadsheet shows it
+
+    def find(self, *names: str) -> int | None:
+        """The column headed by the first of `names` that is present, in any case or spacing."""
+        folded = [fold(name) for name in self.header]
+        for name in names:
+            if folded.count(fold(name)) > 1:
+                raise self.error_at(f"two columns are called {name!r}.", self.header_row)
+            if fold(name) in folded:
+                return folded.index(fold(name))
+        return None
+
+    def require(self, *names: str) -> int:
+        """As `find`, but a missing column is an error."""
+        column = self.find(*names)
+        if column is None:
+            raise self.error_at(f"the header has no column {names[0]!r}.", self.header_row)
+        return column
+
+    def place(self, row: int | None = None, column: int | None = None) -> str:
+        """The file, with a row as the spreadsheet numbers it and a column by its name."""
+        parts = [str(self.path)] + ([] if row is None else [f"row {row}"])
+        if column is not None:
+            name = self.header[column][:60]
+            parts.append(f"column {name!r}" if name else f"column {column + 1}")
+        return ", ".join(parts)
+
+    def error_at(self, cause: str, row: int | None = None, column: int | None = None) -> InputError:
+        """The error to raise for `cause` at `place(row, column)`."""
+        return InputError(f"{self.place(row, column)}: {cause}")
+
+
+def open_sheet(
+    path: str | PathLike[str], expect: Collection[str] = ()
+) -> tuple[Sheet, Iterator[Row]]:
+    """The header, and every row below it as it stands, padded or cut to the header's width.
+
+    Rows above the header are a title. `expect` has names by which to know the header, if any.
+    """
+    path, expect = Path(path), {fold(name) for name in expect}
+    rows = _rows(path, expect)
+    top, characters = [], 0
+    for row in islice(rows, _TOP_ROWS):
+        top.append(row)
+        characters += sum(map(len, row))
+        if characters > _TOP_CHARACTERS:
+            break
+    if not any(map(_filled, top)):
+        raise InputError(f"{path}: the file is empty, or its first {_TOP_ROWS} rows are.")
+    start, _ = _find_header(top, expect)
+    if any(map(_filled, top[:start])):
+        log.info("%s: the header is in row %d; the text above it is a title.", path, start + 1)
+    sheet = Sheet(path, tuple(map(tidy, top[start])), start + 1)
+    return sheet, _fitted(sheet, chain(top[start + 1 :], rows))
+
+
+def _fitted(sheet: Sheet, rows: Iterable[Row]) -> Iterator[Row]:
+    width = len(sheet.header)
+    for row_number, row in enumerate(rows, sheet.header_row + 1):
+        if len(row) != width:
+            if _filled(row[width:]):
+                raise sheet.error_at(
+                    f"it has {len(row)} cells, but the header in row {sheet.header_row} has "
+                    f'{width}. Put quotes around a cell that holds the separator, as in "0,5".',
+                    row_number,
+                )
+            row = row[:width] + [""] * (width - len(row))
+        yield row
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, map(str.strip, row)))
+
+
+def _find_header(top: list[Row], expect: Collection[str]) -> tuple[int, bool]:
+    """Where the header is, and whether an expected name showed it. A title fills fewer cells."""
+    filled = [_filled(row) for row in top]
+    wide = [index for index, count in enumerate(filled) if 2 * count > max(filled)]
+    named = [
+        index
+        for index, row in enumerate(top)
+        if any(fold(tidy(cell)) in expect for cell in row[:200])
+    ]
+    # A lone expected word is a title if a wide row holds such a word too.
+    return ([index for index in named if index in wide[:3]] + named + wide + [0])[0], bool(named)
+
+
+def _rows(path: Path, expect: Collection[str]) -> Iterator[Row]:
+    workbook = path.suffix.lower() in WORKBOOKS
+    limit = MAX_WORKBOOK_BYTES if workbook else MAX_TEXT_BYTES
+    try:
+        if path.stat().st_size > limit:
+            raise InputError(
+                f"{path}: the file is over the limit of {limit // 10**6} MB."
+                + (" Save it as CSV, which may be larger." if workbook else "")
+            )
+        yield from _workbook_rows(path, expect) if workbook else _text_rows(path, expect)
+    except OSError as error:
+        raise InputError(f"{path}: cannot read the file: {error.strerror or error}.") from None
+    except UnicodeDecodeError:
+        raise InputError(
+            f"{path}: the file is not UTF-8 text. Save it as 'CSV UTF-8' or as an .xlsx workbook."
+        ) from None
+
+
+def _text_rows(path: Path, expect: Collection[str]) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_BYTES))  # exports embed images
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        top = file.read(_TOP_CHARACTERS)
+        separator = max("\t;,", key=lambda separator: _fit(top, separator, expect))
+        lines = chain(io.StringIO(top + file.readline(), newline=""), file)
+        done = 0
+        try:
+            for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
+                yield row
+                done += 1
+        except csv.Error:
+            raise InputError(
+                f"{path}, row {done + 1}: a cell opens with a quotation mark but does not end "
+                "with one. Close it, and double any quotation mark inside the cell."
+            ) from None
+
+
+def _fit(text: str, separator: str, expect: Collection[str]) -> tuple[bool, int, int]:
+    """How well `separator` splits `text`: a known header, then rows of its width, then width."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    top = list(islice(reader, _TOP_ROWS)) or [[]]
+    start, named = _find_header(top, expect)
+    width = len(top[start])
+    return named, sum(len(row) == width > 1 for row in top[start:]), width
+
+
+def _workbook_rows(path: Path, expect: Collection[str]) -> Iterator[Row]:
+    """The first visible sheet with an expected header, or else the first that holds anything."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    chosen: tuple[str, list[Row]] = ("", [])
+    try:
+        with CalamineWorkbook.from_path(path) as book:
+            names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+            for name in names:
+                values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                rows = [list(map(_as_text, row)) for row in values]
+                named = _find_header(rows[:_TOP_ROWS], expect)[1]
+                if named or not chosen[1]:
+                    chosen = name, rows
+                if named or (rows and not expect):
+                    break
+    except CalamineError as error:
+        raise InputError(f"{path}: cannot read the file as a workbook ({error}).") from None
+    if len(names) > 1:
+        log.warning("%s: of its %d sheets, only %r is read.", path, len(names), chosen[0])
+    yield from chosen[1]
+
+
+def _as_text(value: object) -> str:
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -1,0 +1,33 @@
+"""Stimulus sheets, as one page of HTML that prints a sheet to a side."""
+
+from os import PathLike
+from pathlib import Path
+
+import jinja2
+
+from vuma.studies.design.materials import Sheet, population
+from vuma.studies.design.story import Story
+
+
+def write_sheets(
+    sheets: list[Sheet], story: Story, path: str | PathLike[str], *, frequencies: bool = False
+) -> None:
+    """Write `sheets` with percentages, or with natural frequencies."""
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("vuma.files"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"percent": _percent, "whole": lambda count: f"{round(count):,}"}
+    template = environment.get_template("sheets.html")
+    total = population(sheets[0].shown) if frequencies else None
+    Path(path).write_bytes(template.render(sheets=sheets, story=story, total=total).encode())
+
+
+def _percent(probability: float) -> str:
+    """Every digit, or two decimals of a fraction such as a third."""
+    percent = 100 * probability
+    digits = 6 if abs(percent - round(percent, 6)) < 1e-10 else 2
+    return f"{percent:.{digits}f}".rstrip("0").rstrip(".") + "%"
