@@ -25,6 +25,7 @@ for stage in (
     "environments",
     "limiting_cases",
     "sparse",
+    "participants",
     "number_rules",
     "designs",
     "power",

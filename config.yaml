@@ -29,6 +29,40 @@ sparse:
   zoo: {space: resources/zoo.csv, ignore: [type], explicit: 7, games: 20000}
   number_game: {space: resources/number_game.csv, explicit: 7, games: 500}
 
+# Which norm do people follow? Nelson's ranking experiment, and the mean ratings of Baron, Beattie
+# and Hershey (1988). `response` is rank, ordering, rating or choice.
+participants:
+  vuma_experiment:
+    model: vuma_experiment
+    file: resources/nelson2005/rankings.csv
+    response: rank
+    unreported: # Table 11 gives only their mean correlations: in n and the means, not in the fits
+      count: 26
+      mean_spearman:
+        diagnosticity: 0.04
+        log_diagnosticity: 0.21
+        information_gain: 0.26
+        kl_distance: 0.26
+        probability_gain: 0.20
+        impact: 0.20
+  baron_4:
+    model: baron_experiment_4
+    file: resources/nelson2005/baron_ratings_4.csv
+    response: rating
+    averaged: true # means over people, so nothing is tested or fitted
+  baron_5:
+    model: baron_experiments_5_6
+    file: resources/nelson2005/baron_ratings_5.csv
+    response: rating
+    averaged: true
+    questions: [test 2, test 3, test 4, test 5, test 6, test 7, test 8, test 9, test 10]
+  baron_6:
+    model: baron_experiments_5_6
+    file: resources/nelson2005/baron_ratings_6.csv
+    response: rating
+    averaged: true
+    questions: [test 2, test 3, test 4, test 5, test 6, test 7, test 8, test 9, test 10]
+
 # The sparsity of number rules that people listed. The paper's text names these, without counts.
 number_rules:
   perfors_navarro:

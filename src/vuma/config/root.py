@@ -12,6 +12,7 @@ from vuma.config.environments import EnvironmentStudy
 from vuma.config.limiting_cases import LimitingCases
 from vuma.config.models import ModelSource
 from vuma.config.number_rules import RuleListing
+from vuma.config.participants import ParticipantStudy
 from vuma.config.plans import PlanStudy
 from vuma.config.sparse import SparseStudy
 from vuma.errors import InputError
@@ -35,6 +36,7 @@ class Config(Section):
     environments: dict[Name, EnvironmentStudy] = {}
     limiting_cases: LimitingCases | None = None
     sparse: dict[Name, SparseStudy] = {}
+    participants: dict[Name, ParticipantStudy] = {}
     number_rules: dict[Name, RuleListing] = {}
     designs: dict[Name, DesignStudy] = {}
     power: dict[Name, PowerStudy] = {}
@@ -45,6 +47,12 @@ class Config(Section):
         for stage in ("environments", "limiting_cases"):
             if getattr(self, stage) and len(self.norms) < 2:
                 raise ValueError(f"{stage} compares norms, so norms must list two or more")
+        return self
+
+    @model_validator(mode="after")
+    def _models_responded_to(self) -> Self:
+        for name, study in self.participants.items():
+            study.check_names(f"participants.{name}", [*self.models, *self.designs], self.norms)
         return self
 
     @model_validator(mode="after")

@@ -22,7 +22,18 @@ def asked_models(responses: Responses, models: Mapping[str, BeliefModel]) -> lis
     return [_asked(trials, models) for trials in responses.trials]
 
 
-def question_positions(name: str, model: BeliefModel, questions: Sequence[str]) -> list[int]:
+def asked_questions(
+    models: Mapping[str, BeliefModel], only: Sequence[str] | None = None
+) -> dict[str, tuple[str, ...]]:
+    """The questions of each model that people were asked: all, or `only` these."""
+    if only is None:
+        return {name: model.questions for name, model in models.items()}
+    for name, model in models.items():
+        _positions(name, model, only)
+    return dict.fromkeys(models, tuple(only))
+
+
+def _positions(name: str, model: BeliefModel, questions: Sequence[str]) -> list[int]:
     """Where in the model called `name` each of `questions` is."""
     position = {question: q for q, question in enumerate(model.questions)}
     for question in questions:
@@ -43,7 +54,7 @@ def _asked(trials: Trials, models: Mapping[str, BeliefModel]) -> BeliefModel:
     if trials.model not in models:
         raise InputError(f"There are responses to the model {trials.model}, which was not given.")
     model = models[trials.model]
-    asked = question_positions(trials.model, model, trials.questions)
+    asked = _positions(trials.model, model, trials.questions)
     answers = tuple(model.answers[q] for q in asked)
     likelihood = model.likelihood[asked, :, : max(map(len, answers))]
     return replace(model, questions=trials.questions, answers=answers, likelihood=likelihood)

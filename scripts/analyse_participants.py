@@ -1,0 +1,27 @@
+from vuma.files.models import read_model
+from vuma.files.responses import read_responses
+from vuma.files.results import write_table
+from vuma.pipeline.job import run_job
+from vuma.studies.participants.analysis import analyse
+from vuma.studies.participants.entropy_map import entropy_map
+from vuma.studies.participants.predictions import asked_questions
+from vuma.studies.participants.summaries import Unreported
+
+with run_job(snakemake) as job:
+    study = job.settings
+    models = {name: read_model(file) for name, file in study["models"].items()}
+    responses = read_responses(
+        study["file"],
+        asked_questions(models, study["questions"]),
+        study["response"],
+        columns=study["columns"],
+        key=study["key"],
+        scale=study["scale"],
+    )
+    unreported = study["unreported"] and Unreported(**study["unreported"])
+    tables = analyse(
+        responses, models, study["norms"], study["seed"], unreported, study["averaged"]
+    )
+    for name, table in tables._asdict().items():
+        write_table(table, getattr(job.output, name))
+    write_table(entropy_map(responses, models, **study["heat_map"]), job.output.sharma_mittal)

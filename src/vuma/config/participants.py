@@ -1,0 +1,55 @@
+"""The `participants` section: studies of which norm people follow."""
+
+import math
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from vuma.config.base import Count, Name, Section, Sweep
+from vuma.config.responses import ResponseFile
+from vuma.norms.names import HEURISTICS, MAX_DEGREE, NELSON, norm_name
+
+_DOUBLINGS = [0, *(2.0**power for power in range(-3, 9))]
+_MAX_GRID = 100  # orders, and degrees
+
+
+class UnreportedPeople(Section):
+    """People whose responses matched no norm, and are known only by their mean correlations."""
+
+    count: Count
+    mean_spearman: dict[str, Annotated[float, Field(ge=-1, le=1)]] = {}
+
+
+class HeatMap(Section):
+    orders: Sweep[Annotated[float, Field(ge=0, allow_inf_nan=True)]] = Field(
+        [*_DOUBLINGS, math.inf], max_length=_MAX_GRID
+    )
+    degrees: Sweep[Annotated[float, Field(ge=0, le=MAX_DEGREE)]] = Field(
+        _DOUBLINGS, max_length=_MAX_GRID
+    )
+
+
+class ParticipantStudy(ResponseFile):
+    model: Sweep[Name] | None = None  # None lets trials name any model or design in the config
+    questions: list[str] | None = Field(None, min_length=2)
+    averaged: bool = False
+    unreported: UnreportedPeople | None = None
+    heat_map: HeatMap = HeatMap()
+
+    def check_names(self, key: str, models: Sequence[str], norms: Sequence[str]) -> None:
+        """Refuse a model or a norm that the rest of the config does not have."""
+        unknown = [model for model in self.model or () if model not in models]
+        if unknown or not models:
+            raise ValueError(
+                f"{key}.model takes names from models or designs "
+                f"({', '.join(models) or 'there are none'}), not {(unknown or ['nothing'])[0]}"
+            )
+        if self.questions and len(self.model or models) > 1:
+            raise ValueError(f"{key}.questions lists the questions of one model: name it in model")
+        known = list(dict.fromkeys([*map(norm_name, norms), *NELSON, *HEURISTICS]))
+        for norm in self.unreported.mean_spearman if self.unreported else ():
+            if norm not in known:
+                raise ValueError(
+                    f"{key}.unreported.mean_spearman takes the keys {', '.join(known)}, not {norm}"
+                )

@@ -1,0 +1,144 @@
+"""Figures of participants against norms."""
+
+import math
+import textwrap
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from vuma.figures.style import PAGE, colours, label, new_figure
+
+_PANELS_IN_A_ROW = 5
+_NAMED_IN_A_GROUP = 4
+_RESPONSES = {"rank": "Mean rank", "rating": "Mean rating", "choice": "Share of choices"}
+_LANDMARKS = {
+    (1, 1): ("o", "Information gain"),
+    (math.inf, 2): ("s", "Probability gain"),
+    (2, 2): ("^", "Quadratic entropy"),
+}
+
+
+def draw_norms(norms: pd.DataFrame, groups: pd.DataFrame, summary: pd.Series, title: str) -> Figure:
+    """Exact matches, correlation and share, with a row for each group of norms."""
+    members = [list(norms.norm[norms.group == group]) for group in groups.group]
+    members[-1].insert(0, "random")
+    names = [_group_label(group) for group in members]
+    palette = colours([*norms.norm, "random"])
+    colour = np.array([palette[group[0]] for group in members])
+    heights = np.array([name.count("\n") + 2 for name in names])
+    y = heights.cumsum() - heights / 2
+    figure, (matched, correlated, shared) = new_figure(
+        PAGE, 1.2 + 0.14 * heights.sum(), columns=3, sharey=True
+    )
+    rows = norms.drop_duplicates("group").set_index("group").reindex(groups.group)
+
+    matched.barh(y, 100 * rows.exact_matches / rows.responses, 1.2, color=colour)
+    chance, reach = 100 * rows.chance, 196 * rows.chance_sd / rows.responses
+    matched.errorbar(
+        chance, y, xerr=[np.minimum(reach, chance), reach], fmt="k|", lw=0.8, label="Chance"
+    )
+    matched.set(xlabel="Exact matches (%)", xlim=(0, None), ylim=(heights.sum(), 0))
+    matched.set_yticks(y, names)
+    matched.legend(loc="lower right", borderaxespad=0)
+
+    correlated.axvline(0, color="#BBBBBB", lw=0.8)
+    mean, reach = rows.mean_spearman, 1.96 * rows.spearman_error
+    _estimates(correlated, y, mean, mean - reach, mean + reach, colour)
+    correlated.set(xlabel="Mean Spearman correlation", xlim=(-1, 1))
+
+    _estimates(shared, y, *(100 * groups[c] for c in ("share", "share_low", "share_high")), colour)
+    shared.set(xlabel="Share of people (%)", xlim=(0, 100))
+    exceedance = shared.secondary_yaxis("right")
+    exceedance.set_yticks(y, [f"{p:.2f}" for p in groups.protected_exceedance])
+    exceedance.set_ylabel("Protected\nexceedance")
+    exceedance.tick_params(length=0, pad=8)
+    exceedance.spines["right"].set_visible(False)
+    fitted = f"; shares of the {summary.people - summary.unreported:,} reported"
+    figure.suptitle(
+        f"{title} (n = {summary.people:,}{fitted if summary.unreported else ''})",
+        size="medium",
+        wrap=True,
+    )
+    return figure
+
+
+def _group_label(norms: list[str]) -> str:
+    shown = norms if len(norms) <= _NAMED_IN_A_GROUP else norms[: _NAMED_IN_A_GROUP - 1]
+    lines = [textwrap.fill(label(norm), 28) for norm in shown]
+    return "\n= ".join(lines + [f"{len(norms) - len(shown)} more"] * (shown != norms))
+
+
+def _estimates(
+    axes: Axes, y: np.ndarray, mean: pd.Series, low: pd.Series, high: pd.Series, colour: np.ndarray
+) -> None:
+    axes.hlines(y, low, high, colors=list(colour), lw=1.5)
+    axes.scatter(mean, y, s=22, c=list(colour), zorder=3, clip_on=False)
+
+
+def draw_means(questions: pd.DataFrame, norms: pd.DataFrame, response: str, title: str) -> Figure:
+    """The mean response to each question against its usefulness, with a panel for each norm.
+
+    A norm with an infinite value is drawn by its ranks, and norms with the same values once.
+    Those that tie all questions are left out, unless all do.
+    """
+    panels = {
+        tuple(rows.usefulness): rows for _, rows in questions[::-1].groupby("norm", sort=False)
+    }
+    by_norm = {rows.norm.iloc[0]: rows for rows in panels.values()}
+    shown = norms[norms.norm.isin(by_norm)]
+    if (shown.group != "random").any():
+        shown = shown[shown.group != "random"]
+    columns = min(len(shown), _PANELS_IN_A_ROW)
+    lines = math.ceil(len(shown) / columns)
+    figure, grid = new_figure(
+        PAGE * (columns + 1) / (_PANELS_IN_A_ROW + 1),
+        0.3 + 2 * lines,
+        lines,
+        columns,
+        sharey=True,
+        squeeze=False,
+    )
+    palette = colours(norms.norm)
+    for axes, (_, norm) in zip(grid.flat, shown.iterrows(), strict=False):
+        rows = by_norm[norm.norm]
+        finite = np.isfinite(rows.usefulness).all()
+        x = rows.usefulness if finite else rows.predicted_rank
+        axes.scatter(x, rows.mean_response, s=16, color=palette[norm.norm], alpha=0.8, lw=0)
+        fit = f"Pearson {norm.mean_pearson:.2f}"
+        if np.isnan(norm.mean_pearson):
+            fit = f"Spearman {norm.mean_spearman:.2f}"
+        axes.set_title(f"{textwrap.fill(label(norm.norm), 18)}\n{fit}", size="small")
+        axes.set_xlabel("Usefulness" if finite else "Rank (1 is best)")
+        axes.xaxis.set_major_locator(MaxNLocator(3, integer=not finite))
+        axes.xaxis.set_inverted(not finite)
+    for axes in grid.flat[len(shown) :]:
+        axes.remove()
+    for axes in grid[:, 0]:
+        axes.set_ylabel(_RESPONSES[response])
+    figure.suptitle(title, size="medium")
+    return figure
+
+
+def draw_entropy_map(fit: pd.DataFrame, title: str) -> Figure:
+    """The heat map of `mean_spearman` over Sharma-Mittal order and degree."""
+    grid = fit.pivot(index="degree", columns="order", values="mean_spearman")
+    figure, axes = new_figure(PAGE * 0.68, 4.1)
+    cells = axes.pcolormesh(grid, cmap=sns.color_palette("mako", as_cmap=True))
+    figure.colorbar(cells, label="Mean Spearman correlation")
+    for axis, values in ((axes.xaxis, grid.columns), (axes.yaxis, grid.index)):
+        every = slice(None, None, -math.ceil(len(values) / 20))
+        names = [f"{value:.3g}".replace("inf", "\N{INFINITY}") for value in values]
+        axis.set_ticks((np.arange(len(values)) + 0.5)[every], names[every])
+    axes.tick_params("x", labelrotation=90)
+    for (order, degree), (marker, name) in _LANDMARKS.items():
+        if order in grid.columns and degree in grid.index:
+            x, y = list(grid.columns).index(order) + 0.5, list(grid.index).index(degree) + 0.5
+            axes.plot(x, y, marker, color="white", mec="black", ms=5, label=name)
+    if axes.lines:
+        figure.legend(loc="outside lower center", ncols=3, handletextpad=0)
+    axes.set(xlabel="Order", ylabel="Degree", title=textwrap.fill(title, 45))
+    return figure

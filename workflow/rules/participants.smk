@@ -1,0 +1,82 @@
+PARTICIPANT_TABLES = (
+    "norms",
+    "groups",
+    "participants",
+    "patterns",
+    "questions",
+    "exclusions",
+    "summary",
+    "sharma_mittal",
+)
+
+
+def participant_tables(name, tables=PARTICIPANT_TABLES):
+    return {table: f"results/participants/{name}/{table}.csv" for table in tables}
+
+
+def participant_study(wildcards):
+    study = settings.participants[wildcards.name]
+    return {
+        **study.model_dump(exclude={"model"}),
+        "models": {
+            name: model_file(name) for name in study.model or [*settings.models, *settings.designs]
+        },
+        "norms": settings.norms,
+        "seed": settings.seed,
+    }
+
+
+def participant_figures(wildcards):
+    drawn = ("norms", "groups", "questions", "summary", "sharma_mittal")
+    return {
+        "figures": settings.figures.model_dump(),
+        "studies": {
+            name: {table: Path(file) for table, file in participant_tables(name, drawn).items()}
+            for name in settings.participants
+        },
+    }
+
+
+rule analyse_participants:
+    input:
+        recipe=recipe("analyse_participants", participant_study),
+    output:
+        **participant_tables("{name}"),
+    log:
+        "results/logs/analyse_participants/{name}.log",
+    group:
+        "participants"
+    resources:
+        mem_mb=memory(500),
+        runtime=10,
+    script:
+        "../../scripts/analyse_participants.py"
+
+
+rule draw_participants:
+    localrule: True
+    input:
+        recipe=recipe("draw_participants", participant_figures),
+    output:
+        figure_files(
+            "Participants",
+            {
+                f"participants_{name}_{kind}": f"participants_{caption}"
+                for name, study in settings.participants.items()
+                for kind, caption in (
+                    ("norms", "means" if study.averaged else "norms"),
+                    ("sharma_mittal", "sharma_mittal"),
+                )
+            },
+        ),
+    log:
+        "results/logs/draw_participants.log",
+    resources:
+        mem_mb=memory(400),
+        runtime=5,
+    script:
+        "../../scripts/draw_participants.py"
+
+
+targets += rules.draw_participants.output
+targets += expand(rules.analyse_participants.output, name=settings.participants)
