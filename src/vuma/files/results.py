@@ -5,7 +5,7 @@ Text that looks like a number is quoted and numbers never are, so a file carries
 
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -18,12 +18,14 @@ from vuma.files.cells import text_field, unescape
 if TYPE_CHECKING:
     import pandas as pd
 
+Columns = Mapping[str, Iterable[object]]
+
 _QUOTED = re.compile(r'"([^"]*(?:""[^"]*)*")')
 _TEXT_MARK = "\x01"
 
 
-def rows_as_csv(header: Iterable[object], rows: Iterable[Sequence[object]]) -> str:
-    """CSV of text, numbers and truth values, with None and NaN left empty. Needs no pandas."""
+def rows_as_csv(header: Iterable[object], rows: Iterable[Iterable[object]]) -> str:
+    """CSV of text, numbers and truth values, with None and NaN left empty."""
     as_text = cache(text_field)
 
     def field(value: object) -> str:
@@ -38,17 +40,23 @@ def rows_as_csv(header: Iterable[object], rows: Iterable[Sequence[object]]) -> s
     return "\n".join(lines) + "\n"
 
 
-def as_csv(frame: "pd.DataFrame") -> str:
-    """What `write_table` writes. A named index becomes the first column; any other is dropped."""
-    if any(name is not None for name in frame.index.names):
-        frame = frame.reset_index()
-    columns = [column.to_numpy(dtype=object, na_value=None) for _, column in frame.items()]
-    return rows_as_csv(frame.columns, zip(*columns, strict=True))
+def as_csv(table: "pd.DataFrame | Columns") -> str:
+    """What `write_table` writes, for a frame or for a mapping of columns, which needs no pandas.
+
+    A frame's index is dropped, unless it has a name.
+    """
+    if isinstance(table, Mapping):
+        header, columns = list(table), list(table.values())
+    else:
+        frame = table.reset_index() if any(table.index.names) else table
+        header = list(frame.columns)
+        columns = [column.to_numpy(dtype=object, na_value=None) for _, column in frame.items()]
+    return rows_as_csv(header, zip(*columns, strict=True))
 
 
-def write_table(frame: "pd.DataFrame", path: str | PathLike[str]) -> None:
-    """Write `frame` as UTF-8 CSV, with every float in full and no text live as a formula."""
-    Path(path).write_bytes(as_csv(frame).encode())
+def write_table(table: "pd.DataFrame | Columns", path: str | PathLike[str]) -> None:
+    """Write `table` as UTF-8 CSV, with every float in full and no text live as a formula."""
+    Path(path).write_bytes(as_csv(table).encode())
 
 
 def read_result(path: str | PathLike[str]) -> "pd.DataFrame":

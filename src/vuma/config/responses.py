@@ -1,0 +1,52 @@
+"""The keys that say where a study's responses are, and how to read them."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from vuma.config.base import Section, Sweep, UserFile
+from vuma.files.surveys.folders import data_files
+
+
+class Columns(Section):
+    """The file's own headers, where they are not the usual ones."""
+
+    id: str | None = None
+    model: str | None = None
+    trial: str | None = None
+    question: str | None = None
+    response: str | None = None
+    count: str | None = None
+    sheet: str | None = None
+    questions: dict[str, str] = Field(default_factory=dict)  # a question: the file's text for it
+    trials: dict[str, str] = Field(default_factory=dict)  # words in a header: that trial's model
+
+
+def _scale(given: Any) -> Any:
+    steps = given if isinstance(given, list) else []
+    kinds = set(map(type, steps))
+    limits = len(steps) == 2 and kinds <= {int, float} and steps[0] < steps[1]
+    if not (limits or (kinds == {str} and 1 < len(steps) == len(set(steps)))):
+        raise ValueError("takes [lowest, highest], or distinct labels in quotes from worst to best")
+    return steps
+
+
+class ResponseFile(Section):
+    """The arguments of `vuma.files.responses.read_responses` that a user sets."""
+
+    file: Sweep[UserFile]  # a file, a folder, or a list of them
+    response: Literal["rank", "ordering", "rating", "choice"] = "rank"
+    columns: Columns = Field(default_factory=Columns)
+    key: UserFile | None = None
+    scale: Annotated[list[float] | list[str], BeforeValidator(_scale)] | None = None
+
+    @model_validator(mode="after")
+    def _scale_is_for_ratings(self) -> Self:
+        if self.scale and self.response != "rating":
+            raise ValueError("has a scale, which needs `response: rating`")
+        return self
+
+    def paths(self) -> list[Path]:
+        """Every file that is read: the responses, with folders opened, and then the key."""
+        return data_files(self.file, self.key) + ([self.key] if self.key else [])

@@ -1,0 +1,121 @@
+"""Participants' responses, from plain tables and the exports of survey tools.
+
+Only ids and responses leave this module. No message, note or reason quotes a cell.
+"""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vuma.errors import InputError
+from vuma.files.keys import read_key
+from vuma.files.surveys.folders import File, data_files
+from vuma.files.surveys.labels import UNKNOWN
+from vuma.files.surveys.people import People
+from vuma.files.surveys.study import Study
+from vuma.files.surveys.trials import Found, joined, read_trials
+from vuma.files.surveys.validity import judge
+from vuma.files.surveys.values import Scale
+from vuma.studies.participants.responses import Exclusion, Kind, Responses, Trials
+
+log = logging.getLogger(__name__)
+
+_KINDS: dict[str, Kind] = {"rating": "rating", "choice": "choice"}
+
+
+def read_responses(
+    file: File | Iterable[File],
+    questions: Mapping[str, Sequence[str]],
+    response: str = "rank",
+    *,
+    model: str | None = None,
+    columns: Mapping[str, Any] | None = None,
+    key: File | None = None,
+    scale: Scale = None,
+) -> Responses:
+    """The valid responses in a file, a folder or several, and the reason for each other one.
+
+    `questions` has the questions asked, for each model that a trial may name; `model` is that of
+    trials that name none. `response` is rank, ordering, rating or choice. `columns` maps id,
+    model, trial, question, response, count and sheet to headers; its `questions` maps questions
+    to the file's text for them, and its `trials` maps words in a header to a model. `key` is a
+    counterbalancing key. `scale` is the lowest and highest rating, or the labels from worst to
+    best.
+    """
+    roles = {role: name for role, name in (columns or {}).items() if name}
+    aliases, trials = roles.pop("questions", {}), roles.pop("trials", {})
+    if model is None and len(questions) == 1:
+        [model] = questions
+    sheets = None if key is None else read_key(key)
+    study = Study(questions, response.lower(), model, roles, aliases, trials, sheets, scale)
+    paths, people = data_files(file, key), People()
+    # A file goes by its number, since its name may be a person's.
+    names = [f"file {number + 1}" for number in range(len(paths))] if len(paths) > 1 else [""]
+    files = [read_trials(p, study, people, name) for p, name in zip(paths, names, strict=True)]
+    found, entries = joined([(each.trials, each.entries) for each in files])
+    source = np.repeat(np.arange(len(files)), [len(each.trials.person) for each in files])
+
+    kind = _KINDS.get(study.response, "rank")
+    responded = np.bincount(entries.row, minlength=len(source)) > 0
+    unknown = (found.model == UNKNOWN) & responded & (found.reason == "")
+    found.reason[unknown] = "invalid: names no model of this study"
+    position = study.position(found.model[entries.row], found.sheet[entries.row], entries.label)
+    values = judge(kind, entries, position, found.model, list(questions.values()), found.reason)
+
+    order = np.lexsort((found.row_number, source))
+    valid = found.reason[order] == ""
+    kept, left_out = order[valid], order[~valid]
+    if not kept.size:
+        raise InputError(_none_valid(paths, found))
+    members, participant = np.unique(found.person[kept], return_inverse=True)
+    counts = _counts(found, kept, participant, [paths[index] for index in source[kept]])
+    models = [*questions, ""]
+    by_model = [
+        Trials(name, tuple(asked), participant[own], values[kept[own], : len(asked)])
+        for index, (name, asked) in enumerate(questions.items())
+        if (own := found.model[kept] == index).any()
+    ]
+    exclusions = tuple(
+        Exclusion(
+            people.ids[found.person[trial]],
+            int(found.row_number[trial]),
+            models[found.model[trial]],
+            int(found.count[trial]),
+            found.reason[trial] + (f" ({names[source[trial]]})" if len(names) > 1 else ""),
+        )
+        for trial in left_out.tolist()
+    )
+    if ignored := dict.fromkeys(name for each in files for name in each.ignored):
+        log.info("Columns that were not read: %s.", ", ".join(ignored))
+    log.info("Read %d valid trials, and excluded %d.", len(kept), len(exclusions))
+    ids = tuple(people.ids[member] for member in members.tolist())
+    return Responses(kind, ids, counts, tuple(by_model), exclusions)
+
+
+def _none_valid(paths: list[Path], found: Found) -> str:
+    where = paths[0] if len(paths) == 1 else paths[0].parent
+    if not found.reason.size:
+        return f"{where}: there are no responses below the header."
+    reasons = Counter(found.reason.tolist()).most_common(3)
+    rows = {reason: found.row_number[found.reason == reason].min() for reason, _ in reasons}
+    causes = "; ".join(f"{reason} ({n} from row {rows[reason]})" for reason, n in reasons)
+    advice = " List a scale's labels under `scale`." if "no rating" in causes else ""
+    return f"{where}: no response is valid: {causes}.{advice}"
+
+
+def _counts(
+    found: Found, kept: NDArray[np.intp], participant: NDArray[np.intp], paths: list[Path]
+) -> NDArray[np.int64]:
+    """(N,) how many people each participant stands for, on which all their trials must agree."""
+    counts = found.count[kept[np.unique(participant, return_index=True)[1]]]
+    if (differs := np.flatnonzero(counts[participant] != found.count[kept])).size:
+        raise InputError(
+            f"{paths[differs[0]]}, row {found.row_number[kept[differs[0]]]}: this id has another "
+            "count in an earlier row. Give each group of people an id of its own."
+        )
+    return counts

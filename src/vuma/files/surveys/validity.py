@@ -1,0 +1,67 @@
+"""Which trials are complete and valid, and the reason for each that is not."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vuma.files.surveys.layouts import Entries, Indices
+from vuma.studies.participants.responses import Kind
+
+NO_RESPONSE = "no response"
+
+
+def judge(
+    kind: Kind,
+    entries: Entries,
+    position: Indices,
+    model: Indices,
+    questions: Sequence[Sequence[str]],
+    reasons: NDArray[np.object_],
+) -> NDArray[np.float64]:
+    """The values (T, most questions) of T trials. Fills in `reasons` (T,) where it is still "".
+
+    `entries.row` is each entry's trial, and `position` (E,) its question's place among
+    `questions[model[trial]]`, or -1.
+    """
+    trial, value = entries.row, entries.value
+    sizes = np.array([len(each) for each in questions])[model]
+    shape = len(model), int(sizes.max(initial=1))
+    asked = np.arange(shape[1]) < sizes[:, None]
+    known, given = position >= 0, ~np.isnan(value)
+    cell = trial[known] * shape[1] + position[known]
+    values = np.full(shape, np.nan)
+    values.ravel()[cell] = value[known]
+    times = np.bincount(cell, minlength=values.size).reshape(shape)
+    valid = reasons == ""
+
+    def has(entry: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        return np.bincount(trial[entry], minlength=shape[0]) > 0
+
+    def exclude(trials: NDArray[np.bool_], reason: str) -> None:
+        reasons[trials & valid] = reason
+        valid[trials] = False
+
+    def exclude_by_question(cells: NDArray[np.bool_], reason: str) -> None:
+        trials = np.flatnonzero(cells.any(axis=1) & valid)
+        firsts = zip(model[trials].tolist(), cells[trials].argmax(axis=1).tolist(), strict=True)
+        reasons[trials] = [reason.format(questions[m][q]) for m, q in firsts]
+        valid[trials] = False
+
+    exclude(~has(given), NO_RESPONSE)
+    exclude(has(given & ~known), "invalid: names something other than the model's questions")
+    exclude_by_question(times > 1, "invalid: several responses to {!r}")
+    what = {"rank": "rank", "rating": "rating on the scale", "choice": "mark such as 1 or 0"}[kind]
+    exclude_by_question(np.isinf(values), f"invalid: the response to {{!r}} is no {what}")
+    if kind == "choice":
+        values = np.nan_to_num(values, posinf=0)
+        exclude(~values.any(axis=1), NO_RESPONSE)
+        exclude(values.sum(axis=1) > 1, "invalid: more than one question is chosen")
+        return values
+    exclude_by_question(np.isnan(values) & asked, "incomplete: no response to {!r}")
+    if kind == "rank":
+        outside = (values < 1) | (values > sizes[:, None])
+        exclude_by_question(outside, "invalid: the rank of {!r} is out of range")
+    mixed = has(entries.percent) & has(~entries.percent & (value > 1))
+    exclude(mixed, "invalid: mixes percentages with plain numbers above 1")
+    return values

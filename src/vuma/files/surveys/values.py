@@ -1,0 +1,57 @@
+"""The number that one response stands for: NaN if it is missing, and inf if it is unreadable."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from vuma.files.cells import fold, number
+
+_MISSING = {"", "-", "--", ".", "[]", "na", "n/a", "#n/a", "nan", "none", "null", "undefined"}
+_UNANSWERED = -99  # Qualtrics' code for a question that was seen and skipped
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
+_MARKS = dict.fromkeys(("x", "yes", "y", "true", "chosen", "\u2713"), 1.0) | dict.fromkeys(
+    ("no", "n", "false"), 0.0
+)
+
+Scale = Sequence[float] | Sequence[str] | None
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a cell is empty, or holds one of the usual codes for no response."""
+    return fold(cell) in _MISSING or number(cell) == _UNANSWERED
+
+
+def _numbered(cell: str) -> float:
+    """The number in "3", "2nd choice" or "7 - very useful"."""
+    value = number(cell)
+    if math.isnan(value):
+        numbers = re.findall(r"(?:(?<!\w)[-\u2212])?\d+(?:[.,]\d+)?", cell)
+        value = number(numbers[0]) if len(numbers) == 1 else math.nan
+    return math.inf if math.isnan(value) else value
+
+
+def rank(cell: str) -> float:
+    """The place in "2", "2nd choice" or "second"."""
+    if is_missing(cell):
+        return math.nan
+    spelt = [word for word in re.findall(r"\w+", fold(cell)) if word in _ORDINALS]
+    return _ORDINALS.index(spelt[0]) + 1 if len(spelt) == 1 else _numbered(cell)
+
+
+def mark(cell: str) -> float:
+    """1 for a question that is marked as chosen, and 0 for one that is not."""
+    value = _MARKS.get(fold(cell), number(cell))
+    return math.nan if is_missing(cell) else value if value in (0, 1) else math.inf
+
+
+def rating(cell: str, scale: Scale) -> float:
+    """A rating, on a `scale` of [lowest, highest] or of labels from the worst to the best."""
+    if scale and isinstance(scale[0], str):
+        steps = [fold(str(step)) for step in scale]
+        if fold(cell) in steps:
+            return steps.index(fold(cell)) + 1
+        return math.nan if is_missing(cell) else math.inf
+    value = _numbered(cell)
+    if scale and float(scale[0]) <= value <= float(scale[-1]):
+        return value
+    return math.nan if is_missing(cell) else math.inf if scale else value
