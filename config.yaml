@@ -6,6 +6,20 @@ norms: [diagnosticity, log_diagnosticity, information_gain, kl_distance, probabi
 reference_trials: 100000 # random trials behind each norm's preference scale
 figures: {dpi: 200, font_size: 9}
 
+# Belief models to score: a file, or a task built from its parameters. These are Nelson's (2005).
+models:
+  skov_sherman: resources/nelson2005/skov_sherman.csv # Table 3
+  slowiaczek: resources/nelson2005/slowiaczek.csv # Table 4
+  baron_experiment_4: resources/nelson2005/baron_experiment_4.csv # Table 5
+  baron_experiments_5_6: resources/nelson2005/baron_experiments_5_6.csv # Table 6
+  selection_task: {selection_task: {p: 0.22, q: 0.27, error: 0.1}} # Table 8
+  selection_task_rare_errors: {selection_task: {p: 0.22, q: 0.27, error: 0.01}}
+  selection_task_no_errors: {selection_task: {p: 0.22, q: 0.27, error: 0}}
+  covariation: {covariation: {x: 0.1, y: 0.1, correlation: 0.5}} # Table 9
+  vuma_experiment: resources/nelson2005/vuma_experiment.csv # Table 10
+  natural_environment: resources/nelson2005/natural_environment.csv # Table 12
+  worked_example: resources/nelson2005/worked_example.csv # Table A1
+
 # Simulation 1 of Nelson (2005): how often the norms disagree in random environments.
 # Without `prior` it is drawn uniformly. A list of values makes a sweep.
 environments:
@@ -16,6 +30,11 @@ environments:
   random_priors: {trials: 1000000}
   equal_priors: {trials: 1000000, prior: 0.5}
   rare_features: {trials: 1000000, likelihood: [0, 0.5]}
+
+# Simulation 2: the two questions on which each pair of norms disagrees most, at each prior.
+limiting_cases:
+  priors: {start: 0.5, stop: 0.995, step: 0.005}
+  margin: 0.0001 # a feature probability is 0, 1, or at least this far from both
 
 # Twenty questions (Perfors and Navarro, 2009), played by a learner who holds `explicit` rules.
 # The rules are random, or the rows of a `space` file. A list of values makes a sweep.
@@ -70,3 +89,21 @@ number_rules:
     range: [1, 1000]
     min_count: 2 # the figure shows rules that at least this many people listed
     threshold: 0.2 # a rule is sparse at or below this
+
+# The next experiment: the stimuli whose weakest pair of norms is separated most, with materials.
+designs:
+  five_norms:
+    norms: [diagnosticity, log_diagnosticity, information_gain, probability_gain, impact]
+    questions: 4
+    prior: [0.5, 0.95]
+    likelihood: [0, 1]
+    step: 0.01
+    materials: {format: percentages, training_trials: 1000}
+
+# How many participants? Simulated studies of designs or models, side by side.
+power:
+  rankings:
+    models: [five_norms, vuma_experiment]
+    noise: [0.1, 0.3, 0.5]
+    participants: [6, 8, 10, 15, 20, 30, 40, 60, 80, 120, 160]
+    simulations: 100

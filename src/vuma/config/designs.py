@@ -2,7 +2,14 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, TypeAdapter, ValidationError, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from vuma.config.base import Count, Name, Norms, Probability, ProbabilityRange, Section, Sweep
 from vuma.studies.design.constraints import MAX_NORMS, Constraints
@@ -10,6 +17,14 @@ from vuma.studies.design.story import Story
 
 CONSTRAINTS = ("questions", "hypotheses", "answers", "prior", "likelihood", "step", "answer_floor")
 
+
+def _several(norms: list[str]) -> list[str]:
+    if not 2 <= len(norms) <= MAX_NORMS:
+        raise ValueError(f"takes 2 to {MAX_NORMS} norms, not {len(norms)}")
+    return norms
+
+
+Compared = Annotated[Norms, AfterValidator(_several)]
 Sample = Annotated[Count, Field(le=10_000)]
 
 
@@ -32,15 +47,15 @@ class CoverStory(Section):
 class Materials(Section):
     format: Literal["percentages", "frequencies"] = "percentages"
     sheets: Annotated[Count, Field(le=2_000)] | None = None
-    training_trials: Count = Field(1_000, le=100_000)
+    training_trials: Count = Field(default=1_000, le=100_000)
 
 
 class DesignStudy(Section):
-    norms: Norms = Field(min_length=2, max_length=MAX_NORMS)
+    norms: Compared
     questions: Count = Constraints.questions
     hypotheses: Count = Constraints.hypotheses
     answers: Count = Constraints.answers
-    prior: Any = [0, 1]
+    prior: Any = Field([0, 1])
     likelihood: ProbabilityRange = (0, 1)
     step: Probability = Constraints.step
     answer_floor: Probability = Constraints.answer_floor
@@ -70,8 +85,10 @@ class DesignStudy(Section):
 
 class PowerStudy(Section):
     models: Sweep[Name]
-    norms: Annotated[Norms, Field(min_length=2)] | None = None
-    noise: Sweep[Probability] = [0.1, 0.3, 0.5]
-    participants: Sweep[Sample] = [4, 6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200]
+    norms: Compared | None = None
+    noise: Sweep[Probability] = Field([0.1, 0.3, 0.5])
+    participants: Sweep[Sample] = Field(
+        [6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 130, 160, 200, 300]
+    )
     simulations: Count = Field(400, le=100_000)
     recovery_participants: Sample = 20

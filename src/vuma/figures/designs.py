@@ -17,16 +17,18 @@ _MODELS = ("#332288", "#BBBBBB", "#88CCEE", "#DDCC77", "#117733", "#882255")
 def draw_design(predictions: pd.DataFrame, separation: pd.DataFrame) -> Figure:
     """Each norm's ranking of the questions, beside each pair's separation."""
     ranks = _grid(predictions, "norm", "question", "rank")
+    questions = [_short(question) for question in ranks.columns]
     wide = max(1.3, 0.27 * len(ranks.columns))
     figure, (left, right) = new_figure(
         PAGE - 1.3 + wide,
-        max(2.2, 0.8 + 0.2 * len(separation)),
+        max(1.3, 0.2 * len(separation)) + 0.6 + 0.045 * max(map(len, questions)),
         columns=2,
         width_ratios=[wide, 2],
+        gridspec_kw={"wspace": 0.06},
     )
     _heat_map(left, ranks, 1 - (ranks.to_numpy() - 1) / (len(ranks.columns) - 1))
     left.set_yticks(range(len(ranks)), [label(norm, 16) for norm in ranks.index])
-    _slanted(left, [_short(question) for question in ranks.columns])
+    _slanted(left, questions)
     left.set(title="Predicted rank", xlabel="Question")
     _separation_bars(right, separation.assign(model=""))
     right.set_title(f"Score {separation.separation.min():.1f}")
@@ -82,11 +84,11 @@ def draw_curves(curves: pd.DataFrame) -> Figure:
 def draw_recovery(recovery: pd.DataFrame) -> Figure:
     """The model-recovery matrix of each model at each noise."""
     side = 0.27 * recovery.groupby("model").recovered.nunique().max()
-    figure, panels = _panels(recovery, side + 0.1, side + 1.1, margin=1.5)
+    figure, panels = _panels(recovery, side + 0.1, side + 1.3, margin=1.5)
     for axes, panel in panels:
         percent = 100 * _grid(panel, "generating", "recovered", "share")
         _heat_map(axes, percent.round(), percent.to_numpy() / 100)
-        _slanted(axes, [_group(name) for name in percent.columns])
+        _slanted(axes, [_group(name).replace("\n", " ") for name in percent.columns])
         place = axes.get_subplotspec()
         first = place is not None and place.is_first_col()
         axes.set_yticks(range(len(percent) * first), [*map(_group, percent.index)] * first)
@@ -156,8 +158,8 @@ def _slanted(axes: Axes, names: Sequence[str]) -> None:
 
 def _group(name: str) -> str:
     """Two norms that share a row by name, and more by their number."""
-    first, *others = map(label, name.split(" = "))
-    return f"{first} and {len(others)} more" if len(others) > 1 else " =\n".join([first, *others])
+    first, *others = map(label, name.split(" / "))
+    return f"{first} and {len(others)} more" if len(others) > 1 else " /\n".join([first, *others])
 
 
 def _short(name: str) -> str:

@@ -79,14 +79,14 @@ def response_sheet(model: BeliefModel, sheets: list[Sheet]) -> pd.DataFrame:
 
 
 def population(model: BeliefModel) -> int:
-    """How many creatures make every natural frequency whole: a power of ten, if one does."""
+    """How many creatures make every natural frequency whole: 100, 1,000 or 10,000 if they do."""
 
     def denominator(probabilities: Floats) -> int:
         exact = (Fraction(p).limit_denominator(10**6) for p in np.unique(probabilities))
         return math.lcm(*(fraction.denominator for fraction in exact))
 
     size = denominator(model.prior) * denominator(model.likelihood)
-    return next((10**power for power in range(2, 13) if 10**power % size == 0), size)
+    return next((whole for whole in (100, 1_000, 10_000) if whole % size == 0), math.lcm(size, 10))
 
 
 def training_trials(model: BeliefModel, trials: int, seed: int) -> pd.DataFrame:

@@ -75,7 +75,7 @@ def optimise(
     best = max(found, key=lambda result: result.record)
     model = BeliefModel(*labels, best.prior, best.likelihood)
     table = separations_on(model, chosen, scales)
-    for pair in np.flatnonzero(table["separation"] == 0):
+    for pair in np.flatnonzero(table["separation"] == 0).tolist():
         a, b = table["norm_a"][pair], table["norm_b"][pair]
         table.loc[pair, "reason"] = reason = _reason(a, b, pair, names, constraints, found)
         log.warning("%s and %s are not separated. %s", a, b, reason)

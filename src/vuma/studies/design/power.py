@@ -62,7 +62,7 @@ def power(
     indifferent = ranks(np.zeros(len(model.questions)))
     leaders, group = group_norms(predicted, indifferent)
     random = len(leaders)
-    labels = [" = ".join(names[group == g]) for g in range(random)] + [RANDOM]
+    labels = [" / ".join(names[group == g]) for g in range(random)] + [RANDOM]
     truths = np.vstack([predicted[leaders], indifferent])
 
     # Norms of one group behave alike, so each group is simulated once.

@@ -62,6 +62,7 @@ def separations_on(
     # A question at a time, so that memory does not grow with the square of their number.
     rows = (disagreements(scales, one[:, None], merits) for one in merits.T)
     strongest, rivals = zip(*((row.max(axis=1), row.argmax(axis=1)) for row in rows), strict=True)
+    _, hypotheses, answers = model.likelihood.shape
     equal_priors = bool(np.ptp(model.prior) == 0)
     table = []
     for pair, (i, j) in enumerate(combinations(range(len(norms)), 2)):
@@ -71,7 +72,7 @@ def separations_on(
         if strongest[q][pair] > 0:
             table.append((*names, strongest[q][pair], model.questions[a], model.questions[b], ""))
         else:
-            reason = known_reason(*names, *model.likelihood.shape[1:], equal_priors)
+            reason = known_reason(*names, hypotheses, answers, equal_priors)
             table.append((*names, 0.0, "", "", reason or "They order no two questions oppositely."))
     return pd.DataFrame(table, columns=COLUMNS)
 
@@ -87,7 +88,7 @@ def known_reason(a: str, b: str, hypotheses: int, answers: int, equal_priors: bo
         return "Impact is the likelihood difference times a number that the prior fixes."
     if hypotheses == 2 and equal_priors:
         alike = {"probability_gain", "impact", "likelihood_difference"}
-        if pair <= alike | ({"take_the_difference"} if answers == 2 else set()):
+        if pair <= alike | ({"take_the_difference"} if answers <= 3 else set()):
             return "With two equally likely hypotheses, each is a fixed multiple of the other."
     return None
 

@@ -1,0 +1,113 @@
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+
+from vuma.beliefs import BeliefModel, yes_or_no
+from vuma.errors import InputError
+from vuma.scoring import merit
+from vuma.studies.design.comparison import compare_models
+from vuma.studies.design.power import power
+from vuma.studies.design.story import Story
+from vuma.studies.participants.analysis import analyse
+from vuma.studies.participants.noisy_choice import simulate_rankings
+from vuma.studies.participants.responses import Responses, Trials
+from vuma.ties import ranks
+
+NORMS = ["diagnosticity", "information_gain", "probability_gain", "impact"]
+NAMES = Story().names(4, 2, 2)
+NEW = BeliefModel(
+    *NAMES, [0.68, 0.32], yes_or_no([[0.58, 0.01], [0.28, 0.77], [0.04, 0.95], [0, 0.37]])
+)
+NELSON = BeliefModel(
+    *NAMES, [0.5, 0.5], yes_or_no([[0.3, 1e-4], [0.7, 0.3], [0.01, 0.99], [0.99, 1]])
+)
+PLAN = {
+    "noise": [0.1, 0.4],
+    "participants": [3, 15, 90],
+    "simulations": 40,
+    "recovery_participants": 15,
+}
+
+
+@pytest.fixture(scope="module")
+def tables():
+    return compare_models({"new": (NEW, NORMS), "nelson": (NELSON, NORMS)}, 1, 1_000, **PLAN)
+
+
+def test_power_rises_with_the_sample_and_falls_with_noise(tables):
+    curves = tables["curves"].query("model == 'new'").set_index(["noise", "participants", "norm"])
+    share = curves.power.sort_index()
+    assert (share[0.1, 3] < 0.2).all()
+    assert (share[0.1, 15] > share[0.4, 15]).all()
+    assert (share[0.4, 90] > 0.8).all()
+
+
+def test_no_sample_separates_probability_gain_from_impact_in_nelsons_design(tables):
+    tied = "model == 'nelson' and norm in ('probability_gain', 'impact')"
+    curves, sizes = tables["curves"].query(tied), tables["sample_sizes"].query(tied)
+    assert (curves.power.max(), curves.group_power.max()) == (0, 1)
+    assert sizes.participants.isna().all()
+    assert set(sizes.note) == {"No sample tells these norms apart: probability_gain / impact."}
+
+
+def test_the_sample_size_is_the_first_from_which_power_stays_high(tables):
+    curves = tables["curves"].groupby(["model", "norm", "noise"])
+    for row in tables["sample_sizes"].dropna().itertuples():
+        curve = curves.get_group((row.model, row.norm, row.noise))
+        enough = curve.participants >= row.participants
+        assert (curve.power[enough] >= row.target).all()
+        assert curve.power[~enough].iloc[-1] < row.target
+
+
+def test_recovery_sums_to_one_and_seldom_names_a_wrong_norm(tables):
+    recovery = tables["recovery"]
+    assert recovery.groupby(["model", "noise", "generating"]).share.sum().tolist() == pytest.approx(
+        [1] * 18
+    )
+    assert (
+        recovery.query(
+            "recovered not in ('no winner', 'random') and recovered != generating"
+        ).share.max()
+        <= 0.05
+    )
+
+
+def test_intervals_are_wilsons(tables):
+    for row in tables["curves"].drop_duplicates("power").itertuples():
+        interval = binomtest(round(row.power * 40), 40).proportion_ci(method="wilson")
+        assert (row.low, row.high) == pytest.approx(interval, abs=1e-4)
+
+
+def test_power_is_how_often_the_full_analysis_names_the_norm():
+    people, studies, random = 15, 20, np.random.default_rng(0)
+    predicted = ranks(merit(NEW.prior, NEW.likelihood, ["impact"]))[0]
+    named = 0
+    for rankings in simulate_rankings(random, predicted, 0.3, (studies, people)):
+        trials = Trials("new", NEW.questions, np.arange(people), rankings)
+        ids = tuple(map(str, range(people)))
+        responses = Responses("rank", ids, np.ones(people, dtype=int), (trials,))
+        named += analyse(responses, {"new": NEW}, NORMS).norms.winner.iloc[-1]
+    plan = {"noise": [0.3], "participants": [people], "recovery_participants": people}
+    expected = power(NEW, NORMS, 1, simulations=300, **plan).curves.power.iloc[-1]
+    assert 0.2 < expected < 0.8
+    assert binomtest(named, studies, expected).pvalue > 0.01
+
+
+def test_a_norm_that_ties_everything_is_never_recovered():
+    model = BeliefModel(*Story().names(2, 2, 2), [0.9, 0.1], yes_or_no([[0.4, 0.6], [0.3, 0.7]]))
+    found = power(model, ["probability_gain", "impact"], 1, **PLAN)
+    assert found.curves.query("norm == 'probability_gain'").group_power.max() == 0
+    assert "random responding" in found.sample_sizes.note[0]
+
+
+def test_a_seed_gives_the_same_tables(tables):
+    again = power(NEW, NORMS, 1, **PLAN).curves
+    assert again.equals(tables["curves"].query("model == 'new'").drop(columns="model"))
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"noise": []}, {"noise": [2]}, {"participants": [0]}, {"simulations": 0}]
+)
+def test_an_impossible_plan_is_refused(wrong):
+    with pytest.raises(InputError, match="For the model new"):
+        compare_models({"new": (NEW, NORMS)}, 1, 1_000, **PLAN | wrong)
