@@ -9,6 +9,7 @@ from decimal import Decimal
 _FORMULA = re.compile(r"'*\s*[-=+@\uff0d\uff1d\uff0b\uff20]|'*[\t\r]")
 _PLAIN = re.compile(r"(?!(?:inf|infinity|nan|true|false)\s*\Z)[^\W\d][^,;\t\r\n\"]*", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?")
+_DECIMAL = re.compile(r"-?\d{1,99}(?:\.\d+)?")  # most cells, and the quick way
 _SIGNS = str.maketrans(",\u066b\u2212\u066a", "..-%")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _INVISIBLE = "\ufeff\u200b\u200e\u200f"
@@ -41,6 +42,8 @@ def fold(name: str) -> str:
 
 def number(cell: str) -> float:
     """The finite number in a cell such as 0.25, 0,25, 25 % or 1/4, and otherwise NaN."""
+    if _DECIMAL.fullmatch(cell):
+        return float(cell)
     text = unicodedata.normalize("NFKC", tidy(cell)).translate(_SIGNS)
     top, slash, bottom = text.replace("\u2044", "/").partition("/")
     digits = text.strip("%").strip()

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import compress
 from os import PathLike
@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 MAX_PROBABILITIES = 40_000_000  # questions x hypotheses x most answers: 320 MB
 MAX_ROWS = 200_000
+_NAME_COLUMNS = 200  # `question` and `answer` are sought among these, not among a million
 _QUESTION, _ANSWER = ("question", "questions"), ("answer", "answers")
 _PRIOR = ("prior", "priors", "prior probability", "prior probabilities", "base rate", "base rates")
 
@@ -43,7 +44,8 @@ def read_model(path: str | PathLike[str]) -> BeliefModel:
     sheet, rows = open_sheet(path, _QUESTION)
     if len(sheet.header) - sheet.header.count("") > MAX_HYPOTHESES + 2:
         raise sheet.error_at(f"the model is over the limit of {MAX_HYPOTHESES:,} hypotheses.")
-    question, answer = sheet.require(*_QUESTION), sheet.find(*_ANSWER)
+    start = replace(sheet, header=sheet.header[:_NAME_COLUMNS])
+    question, answer = start.require(*_QUESTION), start.find(*_ANSWER)
     columns = np.flatnonzero([bool(name) for name in sheet.header])
     columns = columns[(columns != question) & (columns != answer)]
     hypotheses = tuple(sheet.header[column] for column in columns.tolist())
@@ -85,7 +87,7 @@ def _gather(
                 raise sheet.error_at("this column has no name in the header.", row_number, column)
         label = "" if answer is None else tidy(row[answer])
         # A merged cell names its question in the first row only.
-        name = tidy(row[question]) or (name if label else "")
+        name = tidy(row[question]) or (name if label and fold(name) not in _PRIOR else "")
         if not name:
             raise sheet.error_at("the question has no name.", row_number, question)
         key = "prior" if fold(name) in _PRIOR else fold(name)
@@ -101,6 +103,7 @@ def _gather(
         each.row_numbers.append(row_number)
         each.answers.append(label)
         each.rows.append(_probabilities(sheet, list(compress(row, wanted)), row_number, columns))
+        row.clear()  # or its text stays in memory while the next row is read
     return by_name
 
 

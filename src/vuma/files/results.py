@@ -6,6 +6,7 @@ Text that looks like a number is quoted and numbers never are, so a file carries
 import io
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from os import PathLike
 from pathlib import Path
@@ -63,20 +64,24 @@ def read_result(path: str | PathLike[str]) -> "pd.DataFrame":
     """The frame that `write_table` wrote. Names such as NA, 007 and 1e3 stay text."""
     import pandas as pd  # here, so that `vuma score --csv` starts without it
 
-    def unmark(cell: object) -> object:
-        return unescape(cell.removeprefix(_TEXT_MARK)) if isinstance(cell, str) else cell
-
-    # pandas retypes quoted fields too, so each gets a mark that makes it no number.
+    # Parsers forget which fields were quoted, so each gets a mark that makes it no number.
     marked = _QUOTED.sub(rf'"{_TEXT_MARK}\1', Path(path).read_bytes().decode())
-    frame = pd.read_csv(
-        io.StringIO(marked, newline=""),
-        keep_default_na=False,
-        na_values=[""],
-        float_precision="round_trip",
-        skip_blank_lines=False,
-        low_memory=False,
-    )
-    for name, column in frame.items():
-        if not pd.api.types.is_numeric_dtype(column) and len(column):
-            frame[name] = column.map(unmark)
-    return frame.rename(columns=unmark)
+    source = io.StringIO(marked, newline="")
+    fields = pd.read_csv(source, dtype=object, na_filter=False, skip_blank_lines=False)
+    if fields.empty:
+        return fields.rename(columns=_text)
+    return pd.DataFrame({_text(name): _typed(fields[name].tolist()) for name in fields.columns})
+
+
+def _text(field: str) -> str:
+    return unescape(field.removeprefix(_TEXT_MARK))
+
+
+def _typed(fields: list[str]) -> Iterable[object]:
+    with suppress(ValueError, OverflowError):
+        return np.array(list(map(int, fields)), np.int64)
+    with suppress(ValueError):
+        return np.array([float(field or "nan") for field in fields])
+    special: dict[str, object] = {"": np.nan, "True": True, "False": False}
+    values = {field: special.get(field, _text(field)) for field in set(fields)}
+    return [values[field] for field in fields]

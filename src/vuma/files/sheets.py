@@ -3,14 +3,16 @@
 import csv
 import io
 import logging
+import math
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 
 from vuma.errors import InputError
-from vuma.files.cells import fold, tidy
+from vuma.files.cells import fold, number, tidy
 
 log = logging.getLogger(__name__)
 
@@ -33,13 +35,16 @@ class Sheet:
 
     def find(self, *names: str) -> int | None:
         """The column headed by the first of `names` that is present, in any case or spacing."""
-        folded = [fold(name) for name in self.header]
-        for name in names:
-            if folded.count(fold(name)) > 1:
+        for name in map(fold, names):
+            if self._folded.count(name) > 1:
                 raise self.error_at(f"two columns are called {name!r}.", self.header_row)
-            if fold(name) in folded:
-                return folded.index(fold(name))
+            if name in self._folded:
+                return self._folded.index(name)
         return None
+
+    @cached_property
+    def _folded(self) -> list[str]:
+        return list(map(fold, self.header))
 
     def require(self, *names: str) -> int:
         """As `find`, but a missing column is an error."""
@@ -107,6 +112,8 @@ def _find_header(top: list[Row], expect: Collection[str]) -> tuple[int, bool]:
     """Where the header is, and whether an expected name showed it. A title fills fewer cells."""
     filled = [_filled(row) for row in top]
     wide = [index for index, count in enumerate(filled) if 2 * count > max(filled)]
+    if len(wide) > 2 and _is_caption(*(top[index] for index in wide[:3])):
+        del wide[0]
     named = [
         index
         for index, row in enumerate(top)
@@ -114,6 +121,17 @@ def _find_header(top: list[Row], expect: Collection[str]) -> tuple[int, bool]:
     ]
     # A lone expected word is a title if a wide row holds such a word too.
     return ([index for index in named if index in wide[:3]] + named + wide + [0])[0], bool(named)
+
+
+def _is_caption(first: Row, second: Row, third: Row) -> bool:
+    """Whether `first` stops short, as "Exported, 3 May" does, of a full row of distinct words."""
+    ends = [max(c for c, cell in enumerate(row) if cell.strip()) for row in (first, second, third)]
+    names = [cell for cell in second if cell.strip()]
+    return (
+        ends[0] < ends[1] >= ends[2]
+        and _filled(first) < len(set(names)) == len(names)
+        and all(math.isnan(number(name)) for name in names)
+    )
 
 
 def _rows(path: Path, expect: Collection[str]) -> Iterator[Row]:
@@ -139,10 +157,10 @@ def _text_rows(path: Path, expect: Collection[str]) -> Iterator[Row]:
     with path.open(encoding="utf-8-sig", newline="") as file:
         top = file.read(_TOP_CHARACTERS)
         separator = max("\t;,", key=lambda separator: _fit(top, separator, expect))
-        lines = chain(io.StringIO(top + file.readline(), newline=""), file)
+        file.seek(0)
         done = 0
         try:
-            for row in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True):
+            for row in csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True):
                 yield row
                 done += 1
         except csv.Error:
@@ -170,7 +188,8 @@ def _workbook_rows(path: Path, expect: Collection[str]) -> Iterator[Row]:
         with CalamineWorkbook.from_path(path) as book:
             names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
             for name in names:
-                values = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+                values = sheet.to_python(skip_empty_area=False)
                 rows = [list(map(_as_text, row)) for row in values]
                 named = _find_header(rows[:_TOP_ROWS], expect)[1]
                 if named or not chosen[1]:

@@ -17,6 +17,7 @@ from vuma.files.tables import Table
 
 HEADER_NAMES = ("StartDate", "ResponseId", "trial_type", "psychopyVersion", "Timestamp")
 _QUALTRICS_TRIAL_RUN = re.compile(r"^(1|2|8|9|12|17)$|preview|test|spam", re.IGNORECASE)
+_HTML_TAG = re.compile(r"</?[a-z][^<>]*>")
 _DISPLAY_ORDER = re.compile(r"_DO(_|$)")
 
 
@@ -105,8 +106,8 @@ def _with_fields(table: Table, response: int, labels: Labels, ranks: bool) -> Ta
             continue
         if "button" in kind_name and cell.isdecimal():  # a position: only `choices` can name it
             names = _json(table.texts[buttons])
-            known = isinstance(names, list) and int(cell) < len(names)
-            cell = tidy(str(names[int(cell)])) if isinstance(names, list) and known else f"#{cell}"
+            by_position = dict(enumerate(names if isinstance(names, list) else []))
+            cell = tidy(_HTML_TAG.sub("", str(by_position.get(int(cell), "null"))))
         plain[screen] = codes.setdefault(cell, len(codes))
     texts = list(codes)
     blocks = labels.blocks(tuple(fields)).values()

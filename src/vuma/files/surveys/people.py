@@ -46,6 +46,13 @@ class People:
         self.ids: list[str] = []
         self._positions: dict[object, int] = {}
 
+    def position(self, name: str, known_by: str = "") -> int:
+        """The position in `ids` of the person `known_by` a cell, who is called `name` if new."""
+        position = self._positions.setdefault(known_by or (name,), len(self.ids))
+        if position == len(self.ids):
+            self.ids.append(name)
+        return position
+
     def of_rows(
         self, export: Export, column: int | None, guessed: bool, file: str
     ) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
@@ -65,10 +72,6 @@ class People:
         positions = np.empty(len(keys), np.intp)
         for index in np.argsort(first).tolist():
             text, place = texts[index], f"{file} row {table.row_numbers[first[index]]}".strip()
-            key = text or (place,)
-            if key not in self._positions:
-                self._positions[key] = len(self.ids)
-                shown = text and not hidden and not _PERSONAL_CELL.search(text)
-                self.ids.append(text if shown else place)
-            positions[index] = self._positions[key]
+            shown = text and not hidden and not _PERSONAL_CELL.search(text)
+            positions[index] = self.position(text if shown else place, text)
         return positions[which], (cells == 0) & cells.any() & (export.sessions is None)

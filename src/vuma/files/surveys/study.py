@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -63,7 +63,7 @@ class Study:
     def parse(self) -> Callable[[str], float]:
         """A cell's value."""
         if self.response == "rating":
-            return cache(lambda cell: values.rating(cell, self.scale))
+            return partial(values.rating, scale=self.scale)
         return cache(values.mark if self.response == "choice" else values.rank)
 
     @cached_property

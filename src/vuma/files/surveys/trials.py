@@ -17,6 +17,9 @@ from vuma.files.surveys.study import Study
 from vuma.files.tables import Table, read_table
 
 
+_EMPTY_BYTES = 5  # a byte-order mark and a line end: all that an aborted session may leave
+
+
 class Found(NamedTuple):
     """T trials, valid or not."""
 
@@ -38,6 +41,8 @@ class FileTrials(NamedTuple):
 
 def read_trials(path: Path, study: Study, people: People, file: str) -> FileTrials:
     """The trials in one file. `file` stands for it in ids, and is "" for a study's only file."""
+    if file and path.is_file() and path.stat().st_size <= _EMPTY_BYTES:
+        return FileTrials(*_silent(_stand_in(study, people.position(file)), []), [])
     named = [study.columns[role] for role in ("id", "model", "count") if role in study.columns]
     table = read_table(path, expect=(*ID_NAMES, *HEADER_NAMES, *named))
     has_models = table.find(study.columns.get("model", "model")) is not None
@@ -195,6 +200,12 @@ def _check_distinct(table: Table, found: Found, rows: Indices) -> None:
             int(rows[repeated[0]]),
             0,
         )
+
+
+def _stand_in(study: Study, person: int) -> Found:
+    """The one row that an empty file counts as."""
+    numbers = person, 1, 1, study.models.get("", UNKNOWN), 0
+    return Found._make([*(np.array([number]) for number in numbers), np.array([""], object)])
 
 
 def _silent(rows: Found, found: list[Found]) -> tuple[Found, Entries]:

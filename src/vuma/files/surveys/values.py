@@ -54,4 +54,6 @@ def rating(cell: str, scale: Scale) -> float:
     value = _numbered(cell)
     if scale and float(scale[0]) <= value <= float(scale[-1]):
         return value
-    return math.nan if is_missing(cell) else math.inf if scale else value
+    if value == _UNANSWERED or (math.isinf(value) and is_missing(cell)):
+        return math.nan
+    return math.inf if scale else value

@@ -1,0 +1,32 @@
+import pytest
+
+from vuma.files.responses import read_responses
+
+
+@pytest.fixture
+def study(tmp_path):
+    """Reads the text of one response file, or of several, against a model of three questions."""
+
+    def read(text, response="rank", questions=None, **options):
+        folder = tmp_path / "responses"
+        folder.mkdir(exist_ok=True)
+        for number, each in enumerate([text] if isinstance(text, str) else text):
+            (folder / f"r{number}.csv").write_bytes(each.encode())
+        questions = questions or {"vuma": ("drink", "gurgle", "hula")}
+        return read_responses(folder, questions, response, **options)
+
+    return read
+
+
+@pytest.fixture
+def said():
+    """Lists the valid trials as (id, values), and then the excluded as (id, reason)."""
+
+    def listed(responses):
+        return [
+            (responses.participants[person], values)
+            for trials in responses.trials
+            for person, values in zip(trials.participant, trials.values.tolist(), strict=True)
+        ] + [(each.participant, each.reason) for each in responses.exclusions]
+
+    return listed

@@ -1,0 +1,178 @@
+"""Invented responses, in the shapes that survey tools export."""
+
+import csv
+import io
+import json
+import logging
+
+import pytest
+
+from vuma.errors import InputError
+
+
+def as_text(*rows):
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
+
+
+def qualtrics(columns, *rows, import_ids=True):
+    columns = {
+        "StartDate": "Start Date",
+        "IPAddress": "IP Address",
+        "RecipientEmail": "Recipient Email",
+        "Status": "Response Type",
+        "Finished": "Finished",
+        "ResponseId": "Response ID",
+    } | columns
+    ids = [[json.dumps({"ImportId": tag}) for tag in columns]] * import_ids
+    person = ["2031-05-06 09:00:00", "198.51.100.7", "ada@quill.example"]
+    return as_text(columns, columns.values(), *ids, *(person + row.split(",") for row in rows))
+
+
+def jspsych(*screens, extra=("subject",)):
+    header = ["trial_type", "trial_index", "response", *extra]
+    rows = [
+        [kind, index, r if isinstance(r, str) else json.dumps(r), *rest]
+        for kind, index, r, *rest in screens
+    ]
+    return as_text(header, *rows)
+
+
+GRID = {"Q4_1": "Order them - Hula", "Q4_2": "Order them - Drink", "Q4_3": "Order them - Gurgle"}
+
+
+@pytest.mark.parametrize("import_ids", [True, False])
+def test_qualtrics_is_matched_by_its_question_text(study, said, caplog, import_ids):
+    caplog.set_level(logging.INFO)
+    shown = {t.replace("_", "_DO_"): n.replace("-", "- Display Order -") for t, n in GRID.items()}
+    text = qualtrics(
+        GRID | shown,
+        "0,1,R_a,1,2,3,3,2,1",
+        "IP Address,True,R_b,1,1,3,3,2,1",
+        "0,1,R_c,-99,-99,-99,3,2,1",
+        "0,0,R_d,1,2,3,3,2,1",
+        "Survey Preview,True,R_e,1,2,3,3,2,1",
+        import_ids=import_ids,
+    )
+    assert said(study(text)) == [
+        ("R_a", [2, 3, 1]),
+        ("R_b", [1, 3, 1]),
+        ("R_c", "no response"),
+        ("R_d", "the survey was not finished"),
+        ("R_e", "a preview, a test or spam"),
+    ]
+    assert "IPAddress" in caplog.text
+    assert "198.51" not in caplog.text
+
+
+def test_the_numbers_in_qualtrics_tags_are_no_names(study, said):
+    text = qualtrics({"Q1_1": "Rank - 2", "Q1_2": "Rank - 1"}, "0,1,R_a,1,2")
+    assert said(study(text, questions={"m": ("1", "2")})) == [("R_a", [2, 1])]
+
+
+def test_a_column_map_takes_qualtrics_tags_or_text(study, said):
+    columns = {"Q2": "Your code", "Q4_1": "Rank - hoop", "Q4_2": "Rank - tea", "Q4_3": "Rank - b"}
+    names = {"hula": "Q4_1", "drink": "Rank - tea", "gurgle": "Q4_3"}
+    text = qualtrics(columns, "0,1,R_a,c7,1,2,3")
+    responses = study(text, columns={"id": "Your code", "questions": names})
+    assert said(responses) == [("c7", [2, 3, 1])]
+
+
+def test_qualtrics_choices_need_text_or_a_map_of_their_codes(study, said):
+    question, cards = {"Q1": "Which card?"}, {"m": ("A", "2", "3")}
+    text = qualtrics(question, "0,1,R_a,A", "0,1,R_b,2")
+    assert said(study(text, "choice", cards)) == [("R_a", [1, 0, 0]), ("R_b", [0, 1, 0])]
+    coded = qualtrics(question, "0,1,R_a,2", "0,1,R_b,3")
+    with pytest.raises(InputError, match="Export choice text"):
+        study(coded, "choice", cards)
+    columns = {"response": "Q1", "questions": {"A": "2", "2": "3", "3": "1"}}
+    assert said(study(coded, "choice", cards, columns=columns)) == said(
+        study(text, "choice", cards)
+    )
+
+
+def test_google_forms_grids_work_either_way_round(study, said):
+    start = ["Timestamp", "Email Address"], ["2031/05/06 9:00:00 AM GMT+1", "ada@quill.example"]
+    by_question = as_text(
+        [*start[0], "Rank [Hula]", "Rank [Drink]", "Rank [Gurgle]"],
+        *[[*start[1], "1st choice", "2nd choice", "3rd choice"]] * 2,
+    )
+    by_place = as_text(
+        ["Zeitstempel", "Name", "Top 3 [1st]", "Top 3 [2nd]", "Top 3 [3rd]"],
+        *[[*start[1], "Hula", "Drink", "Gurgle"]] * 2,
+    )
+    for text in (by_question, by_place):
+        assert said(study(text)) == [("row 2", [2, 3, 1]), ("row 3", [2, 3, 1])]
+
+
+def test_a_name_inside_a_longer_name_is_not_confused_with_it(study, said):
+    text = "id,Rate a colour [dark red],Rate a colour [red],Rate a colour [A]\np1,5,6,7\n"
+    assert said(study(text, "rating", {"m": ("a", "red", "dark red")})) == [("p1", [7, 6, 5])]
+
+
+def test_jspsych_rankings_are_found_among_the_other_screens(study, said):
+    text = jspsych(
+        ("html-button-response", 0, "0", "s1"),
+        ("survey", 1, {"order": ["Hula", "Drink", "Gurgle"], "name": "Ada"}, "s1"),
+        ("survey-text", 2, {"comments": "I liked the hula"}, "s1"),
+        ("survey", 0, {"order": ["Hula"]}, "s2"),
+        ("survey", 0, {"order": None}, "s3"),
+        ("html-button-response", 0, "0", "s4"),
+    )
+    assert said(study(text, "ordering")) == [
+        ("s1", [2, 3, 1]),
+        ("s2", "incomplete: no response to 'drink'"),
+        ("s3", "no response"),
+        ("s4", "no response"),
+    ]
+
+
+def test_jspsych_likert_scales_count_from_zero(study, said):
+    text = jspsych(("survey-likert", 0, {"hula": 0, "drink": 1, "gurgle": 2}, "s1"))
+    assert said(study(text)) == [("s1", [2, 3, 1])]
+    assert said(study(text, "rating")) == [("s1", [1, 2, 0])]
+
+
+def test_jspsych_sessions_without_ids_are_told_apart(study, said):
+    screens = [("survey", index, {"P0_Q0": {"a": 5, "b": index}}) for index in (0, 1, 0)]
+    responses = study(jspsych(*screens, extra=()), "rating", {"m": "ab"})
+    assert said(responses) == [("row 2", [5, 0]), ("row 2", [5, 1]), ("row 4", [5, 0])]
+
+
+def test_jspsych_buttons_are_named_by_their_saved_choices(study, said):
+    text = jspsych(
+        ("html-button-response", 0, "0", "s1", "", '["Start"]'),
+        ("html-button-response", 1, "0", "s1", "vuma", '["Hula","Drink"]'),
+        ("html-button-response", 2, "null", "s1", "vuma", '["Hula","Drink"]'),
+        extra=("subject", "model", "choices"),
+    )
+    assert said(study(text, "choice")) == [("s1", [0, 0, 1]), ("s1", "no response")]
+    with pytest.raises(InputError, match="save the trial's `choices`"):
+        study(jspsych(("html-button-response", 0, "1", "s1")), "choice", {"m": ("1", "2")})
+
+
+def test_a_folder_of_psychopy_forms_is_one_study(study, said, tmp_path):
+    header = "form.itemText,form.type,form.response,participant,expName,\n"
+    rows = "Rate them,heading,,{0},x,\nAsk Hula?,rating,1.0,{0},x,\nAsk Drink?,rating,2.0,{0},x,\n"
+    rows += "Ask Gurgle?,rating,{1},{0},x,\nYour name,free text,Ada,{0},x,\n"
+    columns = as_text(
+        [f"form[{i}].{field}" for i in range(3) for field in ("itemText", "response")],
+        ["Gurgle", 3, "Hula", 1, "Drink", 2],
+    )
+    (tmp_path / "responses").mkdir()
+    (tmp_path / "responses" / "r0.log").write_text("not a table")
+    files = [header + rows.format("p1", 3), header + rows.format("p2", "None"), columns]
+    assert said(study([*files, "participant,expName,\np4,x,\n", "\ufeff\n"])) == [
+        ("p1", [2, 3, 1]),
+        ("file 3 row 2", [2, 3, 1]),
+        ("p2", "incomplete: no response to 'gurgle' (file 2)"),
+        ("p4", "no response (file 4)"),
+        ("file 5", "no response (file 5)"),
+    ]
+
+
+def test_a_psychopy_loop_with_a_slider_is_a_long_file(study, said):
+    text = "key.keys,question,slider.response,participant,expName\nspace,,,p1,x\n"
+    text += ",hula,7,p1,x\n,drink,2.5,p1,x\n,gurgle,4,p1,x\n"
+    assert said(study(text, "rating")) == [("p1", [2.5, 4, 7])]

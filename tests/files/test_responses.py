@@ -1,0 +1,222 @@
+import logging
+
+import numpy as np
+import pytest
+
+from vuma.errors import InputError
+from vuma.files.responses import read_responses
+
+WIDE = "id,drink,gurgle,hula\n"
+TWO_MODELS = {"vuma": ("drink", "gurgle", "hula"), "cards": ("A", "2")}
+
+
+@pytest.mark.parametrize("response", ["rank", "ordering"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        WIDE + "p1,2,3,1\np2,1,1,3\n",
+        "Pilot\n\nID; Hula ;age;DRINK;gurgle\np1;1,0;30;2;3\n\np2;3;41;1;1\n",
+        "id,rank_drink,rank_gurgle,rank_hula\np1,2nd,3rd,1st\np2,first,First,third\n",
+        "id,drink,gurgle,hula,drink_rt,gurgle_rt,hula_rt\np1,2,3,1,9,9,9\np2,1,1,3,9,9,9\n",
+        "id,question,rank\np1,hula,1\np2,Hula,3\np1,drink,2\np2,drink,1\np1,gurgle,3\np2,gurgle,1\n",
+        "id,ordering\np1,hula > drink > gurgle\np2,Drink = Gurgle > Hula\n",
+        'id,my order\np1,"hula, drink, gurgle"\np2,drink=gurgle;hula;\n',
+        "id,response\np1,\"['hula', 'drink', 'gurgle']\"\np2,drink ~ gurgle > hula\n",
+        'id,third,first,second\np1,gurgle,hula,drink\np2,hula,"drink, gurgle",\n',
+    ],
+)
+def test_every_layout_of_rankings_gives_the_same_ranks(study, said, text, response):
+    responses = study(text, response)
+    assert said(responses) == [("p1", [2, 3, 1]), ("p2", [1, 1, 3])]
+    assert (responses.kind, responses.counts.tolist()) == ("rank", [1, 1])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,choice\np1,hula\np2,Drink\n",
+        "id,Which would you ask?\np1,hula\np2,drink\n",
+        "id,left,right,choice\np1,drink,hula,hula\np2,drink,hula,drink\n",
+        WIDE + "p1,0,0,1\np2,x,,\n",
+        "id,question,chosen\np1,drink,no\np1,hula,yes\np2,drink,1\np2,hula,0\n",
+    ],
+)
+def test_every_layout_of_choices_gives_the_same_choices(study, said, text):
+    assert said(study(text, "choice")) == [("p1", [0, 0, 1]), ("p2", [1, 0, 0])]
+
+
+def test_ratings_are_numbers_or_the_labels_of_a_scale(study, said):
+    text = WIDE + 'p1,-2,"4,5",7 - very useful\np2,1,2,-99\np3,30%,40,50\n'
+    assert said(study(text, "rating")) == [
+        ("p1", [-2, 4.5, 7]),
+        ("p2", "incomplete: no response to 'hula'"),
+        ("p3", "invalid: mixes percentages with plain numbers above 1"),
+    ]
+    assert said(study(WIDE + "p1,1,2,7\np2,1,99,7\n", "rating", scale=[1, 7]))[1] == (
+        "p2",
+        "invalid: the response to 'gurgle' is no rating on the scale",
+    )
+    text = WIDE + "p1,Some,none,a lot\n"
+    assert said(study(text, "rating", scale=["none", "some", "a lot"])) == [("p1", [2, 1, 3])]
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "reason"),
+    [
+        (WIDE + "ok,1,2,3", "p,,NA,", "no response"),
+        (WIDE + "ok,1,2,3", "p,1,,2", "incomplete: no response to 'gurgle'"),
+        (WIDE + "ok,1,2,3", "p,1,2,4", "invalid: the rank of 'hula' is out of range"),
+        (WIDE + "ok,1,2,3", "p,0,1,2", "invalid: the rank of 'drink' is out of range"),
+        (WIDE + "ok,1,2,3", "p,1,2 or 3,3", "invalid: the response to 'gurgle' is no rank"),
+        (WIDE + "ok,1,2,3", "p,1,first or second,3", "invalid: the response to 'gurgle'"),
+        (WIDE + "ok,1,2,3", ",1,2,3", "invalid: the id is empty"),
+        ("id,ranking\nok,hula>drink>gurgle", "p,hula>drink>hula", "invalid: several responses"),
+        ("id,ranking\nok,hula>drink>gurgle", "p,hula>drink>hat", "invalid: names something"),
+        ("id,ranking\nok,hula>drink>gurgle", "p,hula<drink<gurgle", "invalid: names something"),
+        ("id,ranking\nok,hula>drink>gurgle", "p,hula;drink>gurgle", "invalid: names something"),
+        ("id,ranking\nok,hula>drink>gurgle", "p,", "no response"),
+    ],
+)
+def test_a_bad_response_is_excluded_with_its_reason(study, header, row, reason):
+    responses = study(f"{header}\n{row}\n")
+    [exclusion] = responses.exclusions
+    assert responses.participants == ("ok",)
+    assert (exclusion.row, exclusion.model, exclusion.people) == (3, "vuma", 1)
+    assert exclusion.reason.startswith(reason)
+
+
+def test_two_choices_are_no_choice(study, said):
+    responses = study("id,choice\np1,hula\np2,hula;drink\n", "choice")
+    assert said(responses)[1] == ("p2", "invalid: more than one question is chosen")
+
+
+def test_a_count_gives_several_people_one_row(study):
+    responses = study("pattern,count,drink,gurgle,hula\n1,40,1,2,3\n2,7,3,2,1\n3,5,1,,\n")
+    assert responses.counts.tolist() == [40, 7]
+    assert [each.people for each in responses.exclusions] == [5]
+    with pytest.raises(InputError, match="row 3: this id has another count"):
+        study("id,count,drink,gurgle,hula\na,2,1,2,3\na,3,1,2,3\n")
+
+
+def test_each_trial_names_its_model(study, said):
+    text = "id,model,drink,gurgle,hula,A,2\np1,cards,,,,2,1\np1,Vuma,1,2,3,,\np2,practice,1,2,3,,\n"
+    responses = study(text, questions=TWO_MODELS)
+    assert [trials.model for trials in responses.trials] == ["vuma", "cards"]
+    assert said(responses) == [
+        ("p1", [1, 2, 3]),
+        ("p1", [2, 1]),
+        ("p2", "invalid: names no model of this study"),
+    ]
+
+
+def test_one_row_can_hold_several_trials(study, said):
+    text = "id,east [a],east [b],west [b],west [a]\np1,1,2,1,2\n"
+    expected = [("p1", [1, 2]), ("p1", [2, 1])]
+    assert said(study(text, questions={"east": "ab", "west": "ab"})) == expected
+    trials = {"trials": {"East": "x", "West": "y"}}
+    assert said(study(text, questions={"x": "ab", "y": "ab"}, columns=trials)) == expected
+    with pytest.raises(InputError, match=r"several places, such as 'east \[a\]' and 'west \[b\]'"):
+        study(text, questions={"x": "ab"})
+    assert said(study(text, questions={"x": "ab"}, columns={"response": "west"})) == expected[1:]
+
+
+def test_repeats_in_a_long_file_are_trials_only_if_they_are_whole(study, said):
+    text = "id,question,rank\np1,a,1\np1,b,2\np1,b,1\np1,a,2\np2,a,1\np2,b,2\np2,b,1\n"
+    assert said(study(text, questions={"m": "ab"})) == [
+        ("p1", [1, 2]),
+        ("p1", [2, 1]),
+        ("p2", "invalid: several responses to 'b'"),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_shuffled_long_file_gives_what_a_plain_loop_gives(study, said, seed):
+    rng = np.random.default_rng(seed)
+    models = {"x": "abc", "y": "cb"}
+    trials = {
+        (f"p{person}", trial, model): {q: int(rng.integers(9)) for q in models[model]}
+        for person in range(20)
+        for trial, model in enumerate(rng.choice(list(models), 6))
+    }
+    rows = [(*trial, *item) for trial, ratings in trials.items() for item in ratings.items()]
+    rows = [rows[index] for index in rng.permutation(len(rows))[:-20]]
+    whole = [
+        (trial[0], list(ratings.values()))
+        for trial, ratings in trials.items()
+        if sum(row[:3] == trial for row in rows) == len(ratings)
+    ]
+    text = "id,trial,model,question,rating\n" + "\n".join(",".join(map(str, r)) for r in rows)
+    responses = study(text, "rating", models)
+    assert sorted(said(responses)[: len(whole)]) == sorted(whole)
+    assert len(responses.exclusions) == len({row[:3] for row in rows}) - len(whole)
+
+
+def test_a_column_map_names_the_files_own_headers(study, said):
+    columns = {"id": "Wer", "questions": {"drink": "Trinkt er?", "hula": "Q3"}}
+    text = "Alter,Wer,Q3,gurgle,Trinkt er?\n30,eins,1,3,2\n"
+    assert said(study(text, columns=columns)) == [("eins", [2, 3, 1])]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("id,Q1,Q2,Q3\np,1,2,3\n", {}, "never by position"),
+        ("id,drink,gurgle,hoola\np,1,2,3\n", {}, "row 1: no column is for 'hula'"),
+        ("id,drink,gurgle,hula,Hula\np,1,2,3,3\n", {}, "two columns are for the question 'hula'"),
+        (WIDE, {}, "no responses below the header"),
+        (WIDE + "p,10,20,30\n", {}, "no response is valid: invalid: the rank of 'drink'"),
+        (WIDE + "p,1,2,3\n", {"columns": {"id": "who"}}, "no column 'who'"),
+        (WIDE + "p,1,2,3\n", {"columns": {"questions": {"hat": "Q1"}}}, "'hat' is no key"),
+        (WIDE + "p,1,2,3\n", {"response": "vote"}, "'vote' is no response"),
+        (WIDE + "p,1,2,3\n", {"model": "cards"}, "'cards' is no model"),
+        (WIDE + "p,1,2,3\n", {"questions": TWO_MODELS}, "no trial names its model"),
+        ("age,drink,gurgle,hula\n30,1,2,3\n30,3,2,1\n", {}, "is this column the id"),
+        ("question,rank\ndrink,1\ngurgle,2\nhula,3\n", {}, "needs a column 'participant'"),
+    ],
+)
+def test_a_file_that_cannot_be_read_gets_a_message(study, text, options, message):
+    with pytest.raises(InputError, match=message):
+        study(text, **options)
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "second"),
+    [
+        ("Name", "Ada Quill", "Bo Quill"),
+        ("名前", "Ada Quill", "Bo Quill"),
+        ("Kürzel", "quill1990", "quill1984"),
+        ("participant", "ada@quill.example", "bo@quill.example"),
+        ("id", "192.0.2.1", "2001:db8::1"),
+    ],
+)
+def test_personal_data_reaches_no_result_and_no_log(study, said, caplog, header, first, second):
+    caplog.set_level(logging.INFO)
+    text = f"{header},drink,gurgle,hula,notes\n{first},1,2,3,Quill\n{second},1,2,I am Quill,\n"
+    assert said(study(text)) == [
+        ("row 2", [1, 2, 3]),
+        ("row 3", "invalid: the response to 'hula' is no rank"),
+    ]
+    assert "notes" in caplog.text
+    assert first not in caplog.text
+    assert "Quill" not in caplog.text
+
+
+def test_an_address_still_joins_a_persons_trials_across_files(study, said):
+    text = "E-mail,drink,gurgle,hula\nada@quill.example,1,2,3\n"
+    assert said(study([text, text], columns={"id": "e-mail"})) == [("file 1 row 2", [1, 2, 3])] * 2
+
+
+def test_a_key_undoes_each_sheets_labels(tmp_path, said):
+    key = "sheet,label,question\n01,A,drink\n01,B,hula\n02,A,hula\n02,B,drink\n"
+    (tmp_path / "key.csv").write_text(key)
+    (tmp_path / "r.csv").write_text("id,sheet,A,B\np1,1,1,2\np2,2,1,2\np3,9,1,2\np4,1,,\n")
+    questions = {"vuma": ("drink", "hula")}
+    assert said(read_responses(tmp_path, questions, key=tmp_path / "key.csv")) == [
+        ("p1", [1, 2]),
+        ("p2", [2, 1]),
+        ("p3", "invalid: the sheet is not in the key"),
+        ("p4", "no response"),
+    ]
+    (tmp_path / "key.csv").write_text(key.replace("02,B,drink", "02,B,hula"))
+    with pytest.raises(InputError, match="row 5, column 'question': sheet '02' has 'hula' twice"):
+        read_responses(tmp_path, questions, key=tmp_path / "key.csv")
