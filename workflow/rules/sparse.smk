@@ -1,9 +1,9 @@
-SPARSE = "results/sparse/{name}{copy}"
+SPARSE = "results/sparse/{name}{shuffled}"
 SPARSE_TALLY = SPARSE + "/blocks/{start}-{stop}.npy"
 
 
 wildcard_constraints:
-    copy="(?:/shuffled)?",
+    shuffled="(?:/shuffled)?",
 
 
 def sparse_setup(wildcards):
@@ -11,7 +11,7 @@ def sparse_setup(wildcards):
     return {
         **study.pick("space", "ignore"),
         "variants": study.variants,
-        "shuffle_seed": settings.seed if wildcards["copy"] else None,
+        "shuffle_seed": settings.seed if wildcards.shuffled else None,
     }
 
 
@@ -37,7 +37,7 @@ def sparse_figure_settings(wildcards):
     studies = {}
     for name, study in settings.sparse.items():
         table = "summary" if study.sweeps else "curves"
-        tables = [Path(f"results/sparse/{name}{copy}/{table}.csv") for copy in study.copies]
+        tables = [Path(f"results/sparse/{name}{shuffled}/{table}.csv") for shuffled in study.copies]
         studies[name] = {"figure": sparse_figure(study), "tables": tables}
     return {"figures": settings.figures.model_dump(), "studies": studies}
 
@@ -48,7 +48,7 @@ rule play_games:
     output:
         tallies=SPARSE_TALLY,
     log:
-        "results/logs/play_games/{name}{copy}/{start}-{stop}.log",
+        "results/logs/play_games/{name}{shuffled}/{start}-{stop}.log",
     group:
         "sparse"
     resources:
@@ -68,7 +68,7 @@ rule summarise_games:
         summary=f"{SPARSE}/summary.csv",
         inseparable=f"{SPARSE}/inseparable.csv",
     log:
-        "results/logs/summarise_games/{name}{copy}.log",
+        "results/logs/summarise_games/{name}{shuffled}.log",
     localrule: True
     resources:
         mem_mb=memory(500),
@@ -100,4 +100,4 @@ rule draw_sparse:
 
 targets += rules.draw_sparse.output
 for name, study in settings.sparse.items():
-    targets += expand(rules.summarise_games.output, name=name, copy=study.copies)
+    targets += expand(rules.summarise_games.output, name=name, shuffled=study.copies)
