@@ -41,9 +41,9 @@ limiting_cases:
 sparse:
   twenty_questions: {hypotheses: 128, queries: 50, sparsity: 0.2, explicit: 7, games: 100000}
   useless_queries: {skip_useless: [false, true], games: 20000}
-  sweep:
-    sparsity: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8]
-    explicit: [1, 3, 7, 15, 31, 128]
+  sparsity:
+    sparsity: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7]
+    explicit: [1, 3, 7, 31, 128]
     games: 2000
   zoo: {space: resources/zoo.csv, ignore: [type], explicit: 7, games: 20000}
   number_game: {space: resources/number_game.csv, explicit: 7, games: 500}
