@@ -8,7 +8,8 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-PACKAGE = Path(__file__).parent.parent
+from vuma.pipeline.home import PACKAGE
+
 RECIPES = Path("results/.recipes")
 
 LIBRARIES = {"jinja2", "matplotlib", "numpy", "pandas", "python_calamine", "scipy", "seaborn"}

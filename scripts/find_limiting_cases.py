@@ -1,0 +1,9 @@
+from vuma.files.arrays import read_arrays, write_arrays
+from vuma.pipeline.job import run_job
+from vuma.studies.limiting_cases import limiting_cases, scales_of
+
+with run_job(snakemake) as job:
+    scales = scales_of(job.settings["norms"], *read_arrays(job.input.sample))
+    priors, margin = job.settings["priors"], job.settings["margin"]
+    found = [limiting_cases(scales, priors, margin)] if len(scales) == 2 else []
+    write_arrays(found, job.output.features)

@@ -1,0 +1,54 @@
+"""Arguments in, and errors out without a traceback."""
+
+import argparse
+import logging
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from vuma.errors import InputError
+from vuma.norms.names import HEURISTICS, NELSON
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    given = _parser().parse_args(arguments)
+    logging.basicConfig(format="Note: %(message)s", force=True)
+    try:
+        if given.command == "score":
+            from vuma.cli.score import score_text
+
+            # As bytes, so that CSV is the same UTF-8 on every system.
+            sys.stdout.buffer.write(score_text(given.file, given.norm, given.csv).encode())
+            sys.stdout.flush()
+        else:
+            from vuma.cli.init import init_study
+
+            print(init_study(given.folder))
+    except BrokenPipeError:  # as after `| head`
+        sys.stderr.close()
+    except (InputError, OSError) as error:
+        print(f"vuma: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="vuma", description="Score questions by their usefulness, and start studies."
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    score = commands.add_parser("score", help="score the questions of a belief model")
+    score.add_argument("file", type=Path, metavar="FILE", help="a model as CSV, TSV or xlsx")
+    score.add_argument(
+        "--norm",
+        action="append",
+        metavar="NAME",
+        help=f"may be repeated: {', '.join(NELSON)} (these six by default), {', '.join(HEURISTICS)}, "
+        "'sharma_mittal(ORDER, DEGREE)', or FILE.py:FUNCTION",
+    )
+    score.add_argument("--csv", action="store_true", help="print CSV in full precision")
+
+    init = commands.add_parser("init", help="make a study folder in which snakemake runs")
+    init.add_argument("folder", type=Path, metavar="DIR", help="no file in it is overwritten")
+    return parser

@@ -1,0 +1,83 @@
+"""`vuma score`: a model's questions as a table for people."""
+
+import textwrap
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+
+from vuma.files.models import read_model
+from vuma.files.results import as_csv
+from vuma.scoring import merit
+from vuma.studies.models import chosen_norms, question_columns
+from vuma.ties import best, ranks
+
+_LISTED = 6  # questions named in a sentence
+
+
+def score_text(file: Path, norms: Sequence[str] | None, csv: bool) -> str:
+    model = read_model(file)
+    chosen = chosen_norms(model, norms)
+    columns = question_columns(model, chosen)
+    if csv:
+        return as_csv(columns)
+    names, questions = [norm.name for norm in chosen], list(map(_printable, model.questions))
+    values = [columns[name] for name in names]
+    merits = [
+        merit(model.prior, model.likelihood, [norm])[0] if norm.merit else value
+        for norm, value in zip(chosen, values, strict=True)
+    ]
+    tops = [best(column).tolist() for column in merits]
+    cells = [
+        [f"{_number(value)}{'*' if top else ' '}" for value, top in zip(*column, strict=True)]
+        for column in zip(values, tops, strict=True)
+    ]
+    orders = {tuple(ranks(column)) for column in merits}
+    verdict = _verdict(names, questions, tops, same_order=len(orders) == 1)
+    return "\n".join([*_table(names, questions, cells), "", "* the norm's best", *verdict, ""])
+
+
+def _table(names: list[str], questions: list[str], cells: list[list[str]]) -> list[str]:
+    first = max(map(_width, ["question", *questions]))
+    lines = [name + " " * (first - _width(name)) for name in ["question", *questions]]
+    for name, column in zip(names, cells, strict=True):
+        column = [f"{name} ", *column]
+        width = max(map(len, column)) + 1
+        lines = [line + cell.rjust(width) for line, cell in zip(lines, column, strict=True)]
+    return [line.rstrip() for line in lines]
+
+
+def _verdict(
+    names: list[str], questions: list[str], tops: list[list[bool]], same_order: bool
+) -> list[str]:
+    camps: dict[tuple[str, ...], list[str]] = {}
+    for name, top in zip(names, tops, strict=True):
+        choice = tuple(question for question, is_top in zip(questions, top, strict=True) if is_top)
+        camps.setdefault(choice, []).append(name)
+    if len(names) == 1:
+        return []
+    if len(camps) == 1:
+        rest = "and on the whole order" if same_order else "but disagree on the order of the rest"
+        return [f"The norms agree on the best question ({_listed(*camps)}), {rest}."]
+    lines = [f"  {_listed(choice)}: {', '.join(camp)}" for choice, camp in camps.items()]
+    wrapped = (textwrap.fill(line, 100, subsequent_indent="    ") for line in lines)
+    return ["The norms disagree on the best question:", *wrapped]
+
+
+def _listed(questions: Sequence[str]) -> str:
+    more = f" and {len(questions) - _LISTED:,} more" if len(questions) > _LISTED else ""
+    return " = ".join(questions[:_LISTED]) + more
+
+
+def _number(value: float) -> str:
+    return f"{value:.4f}" if value == 0 or 1e-3 <= abs(value) < 1e6 else f"{value:.2e}"
+
+
+def _printable(text: str) -> str:
+    """Without control characters, which a terminal would obey."""
+    return "".join(repr(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in text)
+
+
+def _width(text: str) -> int:
+    """How many columns of a terminal the text fills."""
+    wide = sum(unicodedata.east_asian_width(c) in "WF" for c in text)
+    return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))

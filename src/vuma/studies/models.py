@@ -1,0 +1,70 @@
+"""Tables of a belief model's usefulness, by question and by answer."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from vuma.beliefs import BeliefModel
+from vuma.errors import InputError
+from vuma.norms.catalogue import NormLike, applicable, get_norm
+from vuma.norms.names import NELSON
+from vuma.norms.questions import Norm
+from vuma.scoring import answer_usefulness, usefulness_by_norm
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Columns = dict[str, Any]  # not a frame, so that `vuma score` and its jobs start without pandas
+Chosen = NormLike | Sequence[NormLike] | None
+
+
+def score(model: BeliefModel, norms: Chosen = None) -> "pd.DataFrame":
+    """A row per question and a column per norm: by default, those of Nelson's six that apply."""
+    import pandas as pd
+
+    return pd.DataFrame(question_columns(model, chosen_norms(model, norms))).set_index("question")
+
+
+def score_answers(model: BeliefModel, norms: Chosen = None) -> "pd.DataFrame":
+    """A row per answer, with its probability. A norm that has no value for an answer gives NaN."""
+    import pandas as pd
+
+    table = pd.DataFrame(answer_columns(model, chosen_norms(model, norms)))
+    return table.set_index(["question", "answer"])
+
+
+def chosen_norms(model: BeliefModel, norms: Chosen) -> list[Norm]:
+    """The norms that were asked for, or those of Nelson's six that can score `model`."""
+    if not isinstance(model, BeliefModel):
+        raise InputError(f"That is a {type(model).__name__}, not a model from vuma.read_model.")
+    if norms is None:
+        return applicable(NELSON, *model.likelihood.shape[1:])
+    if isinstance(norms, str | Norm) or callable(norms):
+        norms = [norms]
+    chosen = list(map(get_norm, dict.fromkeys(norms)))
+    if len({norm.name for norm in chosen}) < len(chosen):
+        raise InputError("Two of these norms have the same name, and each names a column.")
+    return chosen
+
+
+def question_columns(model: BeliefModel, norms: Sequence[Norm]) -> Columns:
+    values = usefulness_by_norm(model.prior, model.likelihood, norms)
+    by_norm = {norm.name: column for norm, column in zip(norms, values, strict=True)}
+    return {"question": model.questions, **by_norm}
+
+
+def answer_columns(model: BeliefModel, norms: Sequence[Norm]) -> Columns:
+    counts = np.array([len(answers) for answers in model.answers])
+    real = np.arange(model.likelihood.shape[-1]) < counts[:, None]
+    columns: Columns = {
+        "question": [model.questions[q] for q in real.nonzero()[0]],
+        "answer": [answer for answers in model.answers for answer in answers],
+        "probability": np.einsum("h,qha->qa", model.prior, model.likelihood)[real],
+    }
+    for norm in norms:
+        if norm.answer_refusal(len(model.prior)):
+            columns[norm.name] = np.full(counts.sum(), np.nan)
+        else:
+            columns[norm.name] = answer_usefulness(model.prior, model.likelihood, norm)[real]
+    return columns

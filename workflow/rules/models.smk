@@ -1,0 +1,33 @@
+rule build_model:
+    localrule: True
+    input:
+        recipe=recipe("build_model", lambda w: settings.models[w.name].model_dump()),
+    output:
+        model="results/models/{name}/model.csv",
+    log:
+        "results/logs/build_model/{name}.log",
+    resources:
+        mem_mb=memory(100),
+        runtime=2,
+    script:
+        "../../scripts/build_model.py"
+
+
+rule score_model:
+    input:
+        recipe=recipe("score_model", lambda w: {"model": model_file(w.name), "norms": settings.norms}),
+    output:
+        questions="results/models/{name}/questions.csv",
+        answers="results/models/{name}/answers.csv",
+    log:
+        "results/logs/score_model/{name}.log",
+    group:
+        "models"
+    resources:
+        mem_mb=memory(500),
+        runtime=10,
+    script:
+        "../../scripts/score_model.py"
+
+
+targets += expand(rules.score_model.output, name=settings.models)
