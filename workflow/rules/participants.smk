@@ -54,7 +54,6 @@ rule analyse_participants:
 
 
 rule draw_participants:
-    localrule: True
     input:
         recipe=recipe("draw_participants", participant_figures),
     output:
@@ -71,6 +70,7 @@ rule draw_participants:
         ),
     log:
         "results/logs/draw_participants.log",
+    localrule: True
     resources:
         mem_mb=memory(400),
         runtime=5,

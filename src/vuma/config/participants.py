@@ -18,7 +18,7 @@ class UnreportedPeople(Section):
     """People whose responses matched no norm, and are known only by their mean correlations."""
 
     count: Count
-    mean_spearman: dict[str, Annotated[float, Field(ge=-1, le=1)]] = {}
+    mean_spearman: dict[str, Annotated[float, Field(ge=-1, le=1)]] = Field(default_factory=dict)
 
 
 class HeatMap(Section):

@@ -33,6 +33,8 @@ from vuma.studies.participants.summaries import (
 )
 
 RANDOM = "random"  # the random responder, in tables
+MAX_ROWS = 1_000_000  # participants times norms
+MAX_RESPONSES = 10_000_000  # with each row counted for all the people it stands for
 
 _FIRST_COLUMNS = ["norm", "group", "exact_matches", "mean_spearman", "p_value", "share"]
 _FITTED = ["share", "share_low", "share_high", "exceedance", "protected_exceedance"]
@@ -77,6 +79,13 @@ def analyse(
     unreported = unreported or Unreported(0)
     if unreported.count and (len(responses.trials) > 1 or trials.max() > 1):
         raise InputError("`unreported` is for a study of one model, with one response a person.")
+    if len(trials) * (len(norms) + 1) > MAX_ROWS:
+        raise InputError(
+            f"With {len(norms)} norms a study takes up to {MAX_ROWS // (len(norms) + 1):,} "
+            f"participants, not {len(trials):,}. Give people who respond alike one row and a count."
+        )
+    if responses.counts @ trials.astype(float) + unreported.count > MAX_RESPONSES:
+        raise InputError(f"A study takes up to {MAX_RESPONSES:,} responses, counts included.")
     asked = asked_models(responses, models)
     usable = usable_norms(norms, asked)
     names = [norm.name for norm in usable]
@@ -88,8 +97,8 @@ def analyse(
     indifferent = [np.full(ranks.shape[1], ranks[0].mean()) for ranks in predicted]
     leaders, group = group_norms(np.hstack(predicted), np.hstack(indifferent))
 
-    generated = generator(seed, "participants")
-    fit = None if averaged else fit_shares(generated, responses, comparisons, leaders)
+    rng = generator(seed, "participants")
+    fit = None if averaged else fit_shares(rng, responses, comparisons, leaders)
     groups = _group_table(names, group, len(leaders), fit)
     agreement = _agreement(responses, comparisons, trials)
     unseen = unreported.spearman(names, group)

@@ -25,13 +25,11 @@ _NEGLIGIBLE = -500  # a floor under log likelihoods, which keeps every ratio of 
 class Evidence:
     """The likelihood of U patterns of responses under G groups of norms and, last, at random.
 
-    Each pattern's likelihoods are divided by the largest, which is exp(`log_scale`) times the
-    random responder's.
+    Each pattern's likelihoods are divided by the largest of them.
     """
 
     by_level: Floats  # (L, U, G + 1), at evenly spaced levels of noise
     any_level: Floats  # (U, G + 1)
-    log_scale: Floats  # (U,)
 
     @classmethod
     def from_log_ratio(cls, log_ratio: Floats) -> "Evidence":
@@ -39,10 +37,9 @@ class Evidence:
         patterns, groups, levels = log_ratio.shape
         table = np.zeros((levels, patterns, groups + 1))
         table[..., :-1] = log_ratio.transpose(2, 0, 1)
-        log_scale = log_ratio.max(axis=(1, 2), initial=0)
-        table -= log_scale[:, None]
+        table -= log_ratio.max(axis=(1, 2), initial=0)[:, None]
         np.exp(table.clip(_NEGLIGIBLE, None, out=table), out=table)
-        return cls(table, table.mean(0), log_scale)
+        return cls(table, table.mean(0))
 
     def at(self, noise: Floats, patterns: NDArray[np.intp]) -> Floats:
         """The likelihood (E, P, G + 1) of `patterns` (E, P) at each study's `noise` (E, 2).

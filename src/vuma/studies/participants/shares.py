@@ -34,7 +34,8 @@ def fit_shares(
     leaders: NDArray[np.intp],
 ) -> Fit:
     """Fit the noisy-choice model to the groups for which the norms `leaders` (G,) stand."""
-    evidence, pattern = _evidence(responses, comparisons, leaders)
+    log_ratio, pattern = _log_ratios(responses, comparisons, leaders)
+    evidence = Evidence.from_log_ratio(log_ratio)
     counts = np.bincount(pattern, responses.counts).astype(np.int64)[None]
     patterns = np.arange(counts.size)[None]
     # Few patterns say little about each person, so chains mix slowly; but they are also cheap.
@@ -48,20 +49,17 @@ def fit_shares(
     for draw in np.linspace(0, len(draws.shares) - 1, _AVERAGED_DRAWS).astype(int):
         joint = evidence.at(draws.noise[draw], patterns)[0] * draws.shares[draw]
         posterior += joint / joint.sum(1, keepdims=True)
-    with np.errstate(divide="ignore"):
-        log_ratio = np.log(evidence.at(draws.noise.mean(0), patterns)[0])
-    log_ratio += evidence.log_scale[:, None]
-    log_ratio[:, -1] = 0
+    marginal = np.pad(_over_levels(log_ratio, *draws.noise.mean((0, 1))), ((0, 0), (0, 1)))
     at_random = participant_totals(
         responses, (log_chance(c.rankings)[c.which] for c in comparisons)
     )
-    return Fit(draws, log_ratio[pattern] + at_random[:, None], posterior[pattern] / _AVERAGED_DRAWS)
+    return Fit(draws, marginal[pattern] + at_random[:, None], posterior[pattern] / _AVERAGED_DRAWS)
 
 
-def _evidence(
+def _log_ratios(
     responses: Responses, comparisons: Sequence[Comparison], leaders: NDArray[np.intp]
-) -> tuple[Evidence, NDArray[np.intp]]:
-    """The likelihoods of the distinct patterns of responses, and each participant's pattern."""
+) -> tuple[Floats, NDArray[np.intp]]:
+    """The log likelihood ratios (U, G, L) of U distinct patterns, and each participant's pattern."""
     each = len(leaders), len(NOISE_LEVELS)
     log_ratio = participant_totals(
         responses,
@@ -71,8 +69,21 @@ def _evidence(
         ),
         *each,
     )
-    first, pattern = distinct_rows(log_ratio.reshape(len(log_ratio), -1))
-    return Evidence.from_log_ratio(log_ratio[first]), pattern
+    # Three levels of noise tell patterns apart as well as all do, in a fifth of the memory.
+    key = log_ratio[..., [0, 1, -1]].reshape(len(log_ratio), -1)
+    first, pattern = distinct_rows(np.pad(key, ((0, 0), (0, 1))))  # a column even if G is 0
+    return log_ratio[first], pattern
+
+
+def _over_levels(log_ratio: Floats, typical: float, atypical: float) -> Floats:
+    """What `Evidence.at` gives, (U, G), but in logarithms, so that no value is too small."""
+    levels = np.arange(len(NOISE_LEVELS))
+    weights = (1 - atypical) * np.maximum(1 - np.abs(levels - typical * levels[-1]), 0)
+    weights += atypical / len(levels)
+    total = np.full(log_ratio.shape[:2], -np.inf)
+    for level in np.flatnonzero(weights):
+        total = np.logaddexp(total, log_ratio[..., level] + np.log(weights[level]))
+    return total
 
 
 def shortest_interval(draws: Floats) -> tuple[Floats, Floats]:
