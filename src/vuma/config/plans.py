@@ -17,8 +17,8 @@ class RandomSpaces(Section):
     spaces: Count = Field(100, le=10_000)
     hypotheses: Sweep[Annotated[Count, Field(ge=2, le=5000)]]
     questions: Sweep[Annotated[Count, Field(le=1000)]]
-    sparsity: Sweep[Probability] = [0.2]
-    priors: Sweep[Literal["equal", "random"]] = ["equal"]
+    sparsity: Sweep[Probability] = Field([0.2])
+    priors: Sweep[Literal["equal", "random"]] = Field(["equal"])
 
     @property
     def shapes(self) -> list[dict[str, Any]]:
@@ -27,13 +27,13 @@ class RandomSpaces(Section):
 
 class PlanStudy(Section):
     space: UserFile | None = None
-    ignore: list[str] = []
+    ignore: list[str] = Field([])
     costs: UserFile | None = None
 
     model: Name | None = None
     joint: UserFile | None = None
-    budget: Sweep[Count | None] = [None]
-    confidence: Sweep[Probability | None] = [None]
+    budget: Sweep[Count | None] = Field([None])
+    confidence: Sweep[Probability | None] = Field([None])
 
     random: RandomSpaces | None = None
 

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterable
+from functools import lru_cache
 
 
 def huffman(weights: Iterable[float], answers: int = 2) -> float:
@@ -24,6 +25,17 @@ def equal_huffman(count: int) -> int:
     """`huffman([1] * count)`: every leaf lies at one of two depths."""
     depth = (count - 1).bit_length()
     return count * (depth + 1) - 2**depth if count else 0
+
+
+@lru_cache(100_000)
+def sparse_depths(count: int, most: int) -> int:
+    """The least sum of depths of `count` leaves, if no yes/no question splits off over `most`.
+
+    The sum is convex in the count, so the most even split that is allowed is always the best.
+    """
+    steps = max(0, (count - 1) // most - 1)  # until what is left can be halved
+    asked = steps * count - most * steps * (steps - 1) // 2
+    return asked + steps * equal_huffman(most) + equal_huffman(count - steps * most)
 
 
 class Prices:

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from vuma.beliefs import Floats
 from vuma.errors import InputError
-from vuma.studies.planning.bounds import Prices, equal_huffman, huffman
+from vuma.studies.planning.bounds import Prices, equal_huffman, huffman, sparse_depths
 from vuma.studies.spaces import Space
 
-MAX_ROWS = 20_000
+MAX_ROWS = 10_000
 MAX_CELLS = 10_000_000  # rows x questions x the most answers
 
 
@@ -48,6 +48,7 @@ class SpaceGame:
 
         # Two sets have one Huffman cost if they share their size and their unusual weights.
         self._weights: list[float] = weights.tolist()
+        self._lightest = min(self._weights)
         self._usual = Counter(self._weights).most_common(1)[0][0]
         self._unusual = _bits(weights != self._usual)
         self._huffman = lru_cache(50_000_000 // (400 + self.state_bytes))(self._new_huffman)
@@ -101,7 +102,15 @@ class SpaceGame:
         splits = self._splits(state)
         mass, code = self._code(state)[0], self._code
         if self._plain:
-            bounds = [self.costs[0] * (mass + code(a)[1] + code(b)[1]) for _, (a, b) in splits]
+            # Huffman's bound is weak in a sparse space, whose questions cannot halve a set.
+            size = state.bit_count()
+            sizes = [a.bit_count() for _, (a, _) in splits]
+            most = max(min(part, size - part) for part in sizes)
+            bounds = []
+            for (_, (a, b)), part in zip(splits, sizes, strict=True):
+                depths = sparse_depths(part, most) + sparse_depths(size - part, most)
+                below = max(code(a)[1] + code(b)[1], self._lightest * depths)
+                bounds.append(self.costs[0] * (mass + below))
         else:
             # Only the questions that split this state are of use below it.
             prices = Prices((self.costs[q], len(parts)) for q, parts in splits)
@@ -119,7 +128,7 @@ class SpaceGame:
     def effort(self, state: int) -> int:
         each = self.shape[1] + self.state_bytes // 200
         if state & self._unusual:
-            each += state.bit_count() // 4
+            each += state.bit_count()  # for a Huffman code of each part
         return 1 + len(self._useful) * each // 200
 
     def _splits(self, state: int) -> list[tuple[int, Sequence[int]]]:
