@@ -19,6 +19,7 @@ models:
   vuma_experiment: resources/nelson2005/vuma_experiment.csv # Table 10
   natural_environment: resources/nelson2005/natural_environment.csv # Table 12
   worked_example: resources/nelson2005/worked_example.csv # Table A1
+  dependence: resources/examples/dependence.csv # for the plan of this name
 
 # Simulation 1 of Nelson (2005): how often the norms disagree in random environments.
 # Without `prior` it is drawn uniformly. A list of values makes a sweep.
@@ -107,3 +108,12 @@ power:
     noise: [0.1, 0.3, 0.5]
     participants: [6, 8, 10, 15, 20, 30, 40, 60, 80, 120, 160]
     simulations: 100
+
+# Sequences of questions: the best plan beside each norm's greedy plan.
+plans:
+  zoo: {space: resources/zoo.csv, ignore: [type], max_nodes: 1000000, levels: 3}
+  two_questions: {model: natural_environment, budget: 2}
+  until_sure: {model: natural_environment, confidence: 0.99}
+  dependence: {model: dependence, joint: resources/examples/dependence_joint.csv, budget: 2}
+  random_spaces:
+    random: {spaces: 50, hypotheses: [10, 20, 40], questions: 20, sparsity: 0.2, priors: equal}
