@@ -44,8 +44,8 @@ def _parser() -> argparse.ArgumentParser:
         "--norm",
         action="append",
         metavar="NAME",
-        help=f"may be repeated: {', '.join(NELSON)} (these six by default), {', '.join(HEURISTICS)}, "
-        "'sharma_mittal(ORDER, DEGREE)', or FILE.py:FUNCTION",
+        help=f"may be repeated: {', '.join(NELSON)} (these six by default), "
+        f"{', '.join(HEURISTICS)}, 'sharma_mittal(ORDER, DEGREE)', or FILE.py:FUNCTION",
     )
     score.add_argument("--csv", action="store_true", help="print CSV in full precision")
 

@@ -1,0 +1,15 @@
+# Every stage, small enough to run in seconds.
+seed: 1
+norms: [diagnosticity, information_gain, probability_gain]
+reference_trials: 2000
+figures: {dpi: 50}
+
+models:
+  vuma_experiment: resources/nelson2005/vuma_experiment.csv
+  cards: {selection_task: {p: 0.22, q: 0.27, error: 0.1}}
+
+environments:
+  few: {trials: 15000, questions: [2, 3], trials_per_job: 8000}
+
+limiting_cases:
+  priors: [0.3, 0.7]
