@@ -53,7 +53,6 @@ rule plan_questions:
 
 
 rule draw_plans:
-    localrule: True
     input:
         recipe=recipe(
             "draw_plans",
@@ -66,6 +65,7 @@ rule draw_plans:
         figure_files("Plans", plan_captions()),
     log:
         "results/logs/draw_plans.log",
+    localrule: True
     resources:
         mem_mb=memory(400),
         runtime=5,

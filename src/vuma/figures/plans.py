@@ -23,13 +23,21 @@ _MARKERS = "osD^v<>pP*X"
 
 def planner_label(row: pd.Series) -> str:
     """What figures call the planner of a summary's row. An optimum says if it is not proved."""
-    name = label(row["planner"].replace("optimal_", "optimal for "))
+    name = _name(row)
     unproved = pd.notna(row["proved"]) and not row["proved"]
     return name.replace("Optimal", "Best found") + " (not proved)" if unproved else name
 
 
+def _name(row: pd.Series) -> str:
+    names = {"optimal_information": "Optimal for information"}
+    if "budget" in row and "reached" not in row:
+        names["optimal"] = "Optimal for guessing"
+    return names.get(row["planner"]) or label(row["planner"])
+
+
 def planner_colours(planners: Sequence[str]) -> dict[str, str]:
-    return {**colours(planners), "optimal_information": "#666666"}
+    own = {"optimal_information": "#666666"}
+    return colours(planner for planner in planners if planner not in own) | own
 
 
 def settings_text(row: pd.Series, keys: Sequence[str], separator: str = ", ") -> str:
@@ -128,8 +136,11 @@ def _points(
             markersize=4,
             linewidth=1,
             color=colour[planner],
-            label=label(planner.replace("optimal_", "optimal for "), 24),
+            label=label(_name(rows[own].iloc[0]), 24),
         )
+    for place in range(1, len(settings), 2):
+        axes.axvspan(place - 0.5, place + 0.5, color="#F3F3F3", linewidth=0, zorder=0)
+    axes.set_xlim(-0.5, max(len(settings), 1) - 0.5)
     crowded = len(settings) > (12 if alone else 5)
     ticks = [text.removeprefix(f"{swept[0]} ") if alone else text for text in settings]
     if crowded:

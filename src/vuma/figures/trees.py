@@ -91,13 +91,19 @@ def _draw_tree(axes: Axes, top: pd.DataFrame, y: float, colour: str, noisy: bool
     children: list[list[int]] = [[] for _ in nodes]
     for number, node in enumerate(nodes[1:], 1):
         children[int(node["parent"])].append(number)
+    texts = [
+        _node_text(node, bool(below), colour, noisy)
+        for node, below in zip(nodes, children, strict=True)
+    ]
+    # A question has two rows or more beside it, which together must be as tall as its box.
+    least = max(text.count("\n") + 1 for text, _ in texts) / 2
     lines = []
 
     def place(number: int) -> float:
         nonlocal y
         node, below = nodes[number], children[number]
         x = node["depth"] * _LEVEL
-        text, style = _node_text(node, bool(below), colour, noisy)
+        text, style = texts[number]
         answer = _fitted(node["answer"], _ANSWER - 0.1) if number else ""
         if below:
             ends = [place(child) for child in below]
@@ -105,7 +111,7 @@ def _draw_tree(axes: Axes, top: pd.DataFrame, y: float, colour: str, noisy: bool
             lines.append([(x, middle), (fork, middle)])
             lines.extend([(fork, middle), (fork, end), (x + _LEVEL, end)] for end in ends)
         else:
-            height = 0.085 + _LINE * (1 + max(text.count("\n"), 2 * answer.count("\n")))
+            height = 0.085 + _LINE * max(least, 1 + text.count("\n"), 1 + 2 * answer.count("\n"))
             middle, y = y + height / 2, y + height
         axes.text(x, middle, text, va="center", size="small", bbox=style)
         axes.text(x - _ANSWER + 0.04, middle - 0.005, answer, va="bottom", size="x-small")
@@ -127,18 +133,18 @@ def _node_text(
             note = f" ({node['remaining']:,} alike)"
         return _fitted(node["guess"], _END - 0.1, note), {**box, "fc": "#EEEEEE", "ec": "none"}
     if followed:
-        return _fitted(node["question"], _BOX - 0.05), box
+        return _fitted(node["question"], _BOX - 0.05, lines=4), box
     note = "" if noisy else f" ({node['remaining']:,} left)"
     return _fitted(node["question"], _END - 0.1, f"{note} \u2192"), {**box, "ls": "--"}
 
 
 def _fitted(text: str, inches: float, note: str = "", lines: int = 2) -> str:
-    """`text` and its note, wrapped to this width, with the text cut short where it must be."""
+    """`text` and its note, wrapped to this width, without the text's middle if it is too long."""
     wide = any(unicodedata.east_asian_width(character) in "WF" for character in text)
     width = int(inches / _CHARACTER / (1.6 if wide or text.isupper() else 1))
-    text = " ".join(text[: 2 * lines * width].split())
-    kept = len(text)
-    while len(wrapped := textwrap.wrap(text + note, width)) > lines and kept:
-        kept -= 1
-        text = text[:kept] + "\u2026"
+    text = " ".join(text.split())
+    wrapped = textwrap.wrap(text[: 2 * lines * width] + note, width)
+    kept = lines * width // 2
+    while len(wrapped) > lines and (kept := kept - 1):
+        wrapped = textwrap.wrap(f"{text[:kept]}\u2026{text[-kept:]}{note}", width)
     return "\n".join(wrapped)

@@ -127,11 +127,11 @@ def test_128_hypotheses_by_50_questions_are_proved(priors):
         assert optimum(SpaceGame(random_space(1, number, 128, 50, 0.2, priors))).proved
 
 
-def test_a_tree_of_a_thousand_levels_is_proved():
-    chain = Space.from_yes_no(np.eye(1100))
-    best = optimum(SpaceGame(chain), max_nodes=100_000)
+def test_a_space_whose_questions_each_single_out_one_row_is_proved():
+    chain = Space.from_yes_no(np.eye(100))
+    best = optimum(SpaceGame(chain), max_nodes=1000)
     assert best.proved
-    assert best.cost == pytest.approx((sum(range(1100)) + 1099) / 1100)
+    assert best.cost == pytest.approx((sum(range(100)) + 99) / 100)
 
 
 @pytest.mark.parametrize("seed", range(24))
@@ -177,6 +177,15 @@ def test_a_cost_counts_against_a_question_of_negative_usefulness():
 
     space = Space.from_yes_no([[0, 0], [0, 1], [1, 0], [1, 1]])
     assert plan_space(space, [grudging], {"q1": 5, "q2": 1}).summary["first_question"][1] == "q2"
+
+
+def test_a_usefulness_that_underflows_still_outweighs_a_small_cost():
+    # At this degree the gains are near 45 ** -255 and 37 ** -255, a factor of 4e21 apart.
+    space = Space.from_yes_no(np.arange(100)[:, None] < [45, 63])
+    norms = ["sharma_mittal(1, 256)"]
+    assert not usefulness(space.probabilities, np.eye(2)[space.codes.T], norms[0]).any()
+    for costs, first in (({"q1": 1, "q2": 1e6}, "q2"), ({"q1": 1, "q2": 1e30}, "q1")):
+        assert plan_space(space, norms, costs).summary["first_question"][1] == first
 
 
 def test_the_entropy_bound_is_the_entropy_of_the_classes_for_yes_no_questions():

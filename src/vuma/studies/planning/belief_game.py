@@ -105,7 +105,7 @@ class BeliefGame:
         return [(float(bounds[place]), questions[place]) for place in order]
 
     def effort(self, state: Heard) -> int:
-        answers = len(self.candidates(state)) * self._model.likelihood.shape[-1]
+        answers: int = len(self.candidates(state)) * self._model.likelihood.shape[-1]
         return (1 + answers // 4) * (1 + self._evidence.cells // 10_000)
 
     def _new_facts(self, state: Heard) -> tuple[list[int], float, float]:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from vuma.beliefs import BeliefModel
+from vuma.errors import InputError
 from vuma.norms.catalogue import NormLike, applicable
 from vuma.norms.names import NELSON
 from vuma.studies.planning.belief_game import BeliefGame, confident, error, uncertainty
@@ -88,6 +89,8 @@ def _tabulate(
     optima: Mapping[str, Optimum[State]],
     greedy: Mapping[str, list[Node[State]]],
 ) -> Plans:
+    if taken := optima.keys() & greedy.keys():
+        raise InputError(f"Plans use the name {min(taken)} themselves: rename your function.")
     plans = {**{name: best.tree for name, best in optima.items()}, **greedy}
     tables = [_tree_table(game, planner, tree) for planner, tree in plans.items()]
     rows = [_summary_row(table) for table in tables]

@@ -6,11 +6,13 @@ from functools import partial
 import numpy as np
 
 from vuma import ties
+from vuma.beliefs import Floats
 from vuma.norms.questions import Norm
 from vuma.scoring import merit
 from vuma.studies.planning.trees import Game, Node, State, grow
 
 _MANY_HYPOTHESES = 30
+_TINY = np.finfo(float).smallest_normal
 
 
 def greedy_trees(game: Game[State], norms: Sequence[Norm]) -> dict[str, list[Node[State]]]:
@@ -39,6 +41,18 @@ def _most_useful(game: Game[State], norm: Norm, state: State) -> int:
         return questions[0]
     merits = merit(belief, game.likelihood(state, questions), [norm])[0]
     costs = np.array([game.costs[question] for question in questions])
-    costs /= costs[0]
-    # A cost must count against a question also where its usefulness is negative.
-    return questions[ties.best(np.where(merits > 0, merits / costs, merits * costs)).argmax()]
+    return questions[ties.best(_per_cost(merits, costs) if np.ptp(costs) else merits).argmax()]
+
+
+def _per_cost(merits: Floats, costs: Floats) -> Floats:
+    """(Q,) usefulness per cost, up to a factor. A negative usefulness is multiplied instead."""
+    if merits.max() in (0, np.inf, -np.inf):
+        return merits
+    sign = np.sign(merits.max())
+    size = np.maximum(sign * merits, 0)
+    with np.errstate(divide="ignore", over="ignore"):
+        # A merit below _TINY stands for a usefulness that underflows: this is its logarithm.
+        log_size = np.where(size < _TINY, np.log(_TINY) + 1 - _TINY / size, np.log(size))
+    scores = sign * log_size - np.log(costs)
+    relative: Floats = np.exp(scores - scores.max())
+    return relative

@@ -86,7 +86,7 @@ def plan_random_spaces(
     space = random_space(seed, clearest, hypotheses, questions, sparsity, priors)
     trees = plan_space(space, usable, max_nodes=max_nodes).trees
     trees.insert(1, "space", clearest)
-    shape = {
+    shape: dict[str, float | str] = {
         "hypotheses": hypotheses,
         "questions": questions,
         "sparsity": sparsity,

@@ -88,7 +88,7 @@ class SpaceGame:
         return [q for q, answers in self._useful if all(state & part != state for part in answers)]
 
     def likelihood(self, state: int, questions: Sequence[int]) -> Floats:
-        codes = self.space.codes[np.ix_(self._rows(state), questions)].T
+        codes = self.space.codes[np.ix_(self._rows(state), np.array(questions))].T
         return np.equal.outer(codes, np.arange(self.shape[1])).astype(float)
 
     def stop(self, state: int) -> float:
