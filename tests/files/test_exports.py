@@ -176,3 +176,16 @@ def test_a_psychopy_loop_with_a_slider_is_a_long_file(study, said):
     text = "key.keys,question,slider.response,participant,expName\nspace,,,p1,x\n"
     text += ",hula,7,p1,x\n,drink,2.5,p1,x\n,gurgle,4,p1,x\n"
     assert said(study(text, "rating")) == [("p1", [2.5, 4, 7])]
+
+
+def test_psychopy_sliders_named_after_the_questions_are_a_wide_file(study, said):
+    text = "a_slider.response,a_slider.rt,b_slider.response,b_slider.rt,participant,expName\n"
+    assert said(study(text + ",,,,p1,x\n6,0.8,2,1.9,,x\n", "rating", {"m": "ab"})) == [
+        ("p1", [6, 2])
+    ]
+
+
+def test_a_jspsych_stimulus_is_not_taken_for_the_response(study):
+    text = jspsych(("html-keyboard-response", 0, "f", "Hula"), extra=("stimulus",))
+    with pytest.raises(InputError, match="never by position"):
+        study(text, "choice")

@@ -25,6 +25,7 @@ def read(folder, text):
         "Planet Vuma\n\n" + CLEAN.replace("question,answer", " Question , ANSWER"),
         CLEAN.replace("prior,,0.7,0.3", "Prior ,,70%,30 %").replace("\n", ",\n,,,,\n"),
         CLEAN.replace("hat,blue", ",blue"),
+        CLEAN.replace("fizo", "fizo,Notes").replace("0.9\n", "0.9,from Table 2\n"),
         HEADER + "hula,worn,1/10,.9\nhat,red,0.2,0.5\nprior,,0.7,0.3\nHat,blue,0.8,0.5\n",
     ],
 )

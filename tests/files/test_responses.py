@@ -85,6 +85,46 @@ def test_a_bad_response_is_excluded_with_its_reason(study, header, row, reason):
     assert exclusion.reason.startswith(reason)
 
 
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("Very useful (7)", 7),
+        ("-2 = useless", -2),
+        ("rated -2", -2),
+        ("–2", -2),
+        ("第2位", 2),
+        ("3.", 3),
+    ],
+)
+def test_a_rating_may_have_words_beside_it(study, said, cell, value):
+    assert said(study(f"{WIDE}p,1,1,{cell}\n", "rating")) == [("p", [1, 1, value])]
+
+
+@pytest.mark.parametrize("cell", ["(1)", "1-", "#DIV/0!", "2-3", "inf", "3 or 4"])
+def test_no_rating_is_guessed_from_a_doubtful_cell(study, said, cell):
+    reason = "invalid: the response to 'hula' is no rating on the scale"
+    assert said(study(f"{WIDE}ok,1,2,3\np,1,1,{cell}\n", "rating"))[1] == ("p", reason)
+
+
+def test_a_rating_that_may_be_in_thousands_gets_a_message(study, said):
+    with pytest.raises(InputError, match=r"row 2, column 'hula': is 1\.200 in thousands"):
+        study(WIDE + "p,900,5,1.200\n", "rating")
+    assert said(study(WIDE + "p,100,5.5,1.200\n", "rating")) == [("p", [100, 5.5, 1.2])]
+
+
+def test_a_row_of_means_is_no_participant(study):
+    responses = study(WIDE + "p,1,2,3\nMean,1,2,3\n", "rating")
+    assert responses.participants == ("p",)
+    assert responses.exclusions == (("Mean", 3, "vuma", 0, "a summary of other rows"),)
+
+
+def test_a_column_of_what_was_shown_is_not_taken_for_the_responses(study, said):
+    text = "id,shown,drink,gurgle,hula\np,drink>gurgle>hula,3,2,1\n"
+    assert said(study(text, "ordering")) == [("p", [3, 2, 1])]
+    with pytest.raises(InputError, match="never by position"):
+        study("id,on top,response\np1,hula,2\np2,drink,1\n", "choice")
+
+
 def test_two_choices_are_no_choice(study, said):
     responses = study("id,choice\np1,hula\np2,hula;drink\n", "choice")
     assert said(responses)[1] == ("p2", "invalid: more than one question is chosen")
@@ -170,7 +210,7 @@ def test_a_column_map_names_the_files_own_headers(study, said):
         (WIDE + "p,1,2,3\n", {"response": "vote"}, "'vote' is no response"),
         (WIDE + "p,1,2,3\n", {"model": "cards"}, "'cards' is no model"),
         (WIDE + "p,1,2,3\n", {"questions": TWO_MODELS}, "no trial names its model"),
-        ("age,drink,gurgle,hula\n30,1,2,3\n30,3,2,1\n", {}, "is this column the id"),
+        ("Alter,drink,gurgle,hula\n30,1,2,3\n30,3,2,1\n", {}, "is this column the id"),
         ("question,rank\ndrink,1\ngurgle,2\nhula,3\n", {}, "needs a column 'participant'"),
     ],
 )

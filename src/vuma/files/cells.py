@@ -10,9 +10,9 @@ _FORMULA = re.compile(r"'*\s*[-=+@\uff0d\uff1d\uff0b\uff20]|'*[\t\r]")
 _PLAIN = re.compile(r"(?!(?:inf|infinity|nan|true|false)\s*\Z)[^\W\d][^,;\t\r\n\"]*", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?")
 _DECIMAL = re.compile(r"-?\d{1,99}(?:\.\d+)?")  # most cells, and the quick way
-_SIGNS = str.maketrans(",\u066b\u2212\u066a", "..-%")
+_SIGNS = str.maketrans(",\u066b\u2212\u2013\u066a", "..--%")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
-_INVISIBLE = "\ufeff\u200b\u200e\u200f"
+_INVISIBLE = "\0\ufeff\u200b\u200e\u200f"
 
 
 def escape(text: str) -> str:
@@ -32,6 +32,8 @@ def text_field(text: str) -> str:
 
 def tidy(cell: str) -> str:
     """The text in a cell, without stray spaces, invisible marks or the apostrophe of `escape`."""
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFC", cell).replace("\u00a0", " ")
     return unescape(cell.strip().strip(_INVISIBLE).strip())
 
 

@@ -2,7 +2,7 @@
 
 from os import PathLike
 
-from vuma.files.cells import fold
+from vuma.files.cells import fold, number
 from vuma.files.tables import read_table
 
 Key = dict[str, dict[str, str]]
@@ -10,8 +10,8 @@ Key = dict[str, dict[str, str]]
 
 def sheet_id(text: str) -> str:
     """The form in which sheets are matched. A spreadsheet turns 007 into 7, and pandas into 7.0."""
-    digits = text.removesuffix(".0")
-    return (digits.lstrip("0") or "0") if digits.isdecimal() else fold(text)
+    value = number(text)
+    return str(int(value)) if value.is_integer() and value < 2**53 else fold(text)
 
 
 def read_key(path: str | PathLike[str]) -> Key:

@@ -1,12 +1,13 @@
 """Belief model files: a column per hypothesis, a row per answer, and a row for the prior."""
 
 import logging
+import math
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import compress
+from itertools import chain, compress
 from os import PathLike
 from pathlib import Path
 
@@ -14,16 +15,16 @@ import numpy as np
 
 from vuma.beliefs import MAX_HYPOTHESES, BeliefModel, Floats
 from vuma.errors import InputError
-from vuma.files.cells import fold, probability, text_field, tidy
+from vuma.files.cells import fold, number, probability, text_field, tidy
 from vuma.files.rounding import as_distributions
-from vuma.files.sheets import Row, Sheet, open_sheet
+from vuma.files.sheets import NAME_COLUMNS, Row, Sheet, open_sheet
 
 log = logging.getLogger(__name__)
 
 MAX_PROBABILITIES = 40_000_000  # questions x hypotheses x most answers: 320 MB
 MAX_ROWS = 200_000
-_NAME_COLUMNS = 200  # `question` and `answer` are sought among these, not among a million
 _QUESTION, _ANSWER = ("question", "questions"), ("answer", "answers")
+_NOTES = ("note", "comment", "remark", "source", "description")
 _PRIOR = ("prior", "priors", "prior probability", "prior probabilities", "base rate", "base rates")
 
 
@@ -44,10 +45,11 @@ def read_model(path: str | PathLike[str]) -> BeliefModel:
     sheet, rows = open_sheet(path, _QUESTION)
     if len(sheet.header) - sheet.header.count("") > MAX_HYPOTHESES + 2:
         raise sheet.error_at(f"the model is over the limit of {MAX_HYPOTHESES:,} hypotheses.")
-    start = replace(sheet, header=sheet.header[:_NAME_COLUMNS])
+    start = replace(sheet, header=sheet.header[:NAME_COLUMNS])
     question, answer = start.require(*_QUESTION), start.find(*_ANSWER)
     columns = np.flatnonzero([bool(name) for name in sheet.header])
-    columns = columns[(columns != question) & (columns != answer)]
+    notes, rows = _note_columns(sheet, rows)
+    columns = columns[(columns != question) & (columns != answer) & ~np.isin(columns, notes)]
     hypotheses = tuple(sheet.header[column] for column in columns.tolist())
     if not hypotheses:
         raise sheet.error_at("the header needs a column per hypothesis.", sheet.header_row)
@@ -69,6 +71,23 @@ def read_model(path: str | PathLike[str]) -> BeliefModel:
     return BeliefModel(
         hypotheses, tuple(each.name for each in questions), answers, prior, likelihood
     )
+
+
+def _note_columns(sheet: Sheet, rows: Iterator[Row]) -> tuple[list[int], Iterator[Row]]:
+    """The columns with a name such as `notes` that start with no number, and `rows` again."""
+    top = []
+    for row in rows:
+        top.append(row)
+        if any(map(tidy, row)):
+            break
+    notes = [
+        column
+        for column, cell in enumerate(top[-1][:NAME_COLUMNS] if top else [])
+        if fold(sheet.header[column]).removesuffix("s") in _NOTES and math.isnan(number(cell))
+    ]
+    for column in notes:
+        log.info("%s: this column holds notes, and is not read.", sheet.place(None, column))
+    return notes, chain(top, rows)
 
 
 def _gather(

@@ -1,6 +1,6 @@
 """Participants' responses, from plain tables and the exports of survey tools.
 
-Only ids and responses leave this module. No message, note or reason quotes a cell.
+Only ids and responses leave this module. No message, note or reason quotes a cell's text.
 """
 
 import logging
@@ -90,6 +90,8 @@ def read_responses(
         )
         for trial in left_out.tolist()
     )
+    read = dict.fromkeys(name for each in files for name in each.read)
+    log.info("Responses are from the columns: %s.", ", ".join(read))
     if ignored := dict.fromkeys(name for each in files for name in each.ignored):
         log.info("Columns that were not read: %s.", ", ".join(ignored))
     log.info("Read %d valid trials, and excluded %d.", len(kept), len(exclusions))

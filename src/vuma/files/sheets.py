@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 MAX_TEXT_BYTES = 500_000_000
 MAX_WORKBOOK_BYTES = 15_000_000  # compressed, and read whole
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+NAME_COLUMNS = 200  # an expected name is sought among these, not among a million
 _TOP_ROWS = 50  # the header and the separator are sought in this much of the file
 _TOP_CHARACTERS = 100_000
 
@@ -111,16 +112,15 @@ def _filled(row: Row) -> int:
 def _find_header(top: list[Row], expect: Collection[str]) -> tuple[int, bool]:
     """Where the header is, and whether an expected name showed it. A title fills fewer cells."""
     filled = [_filled(row) for row in top]
-    wide = [index for index, count in enumerate(filled) if 2 * count > max(filled)]
+    most = max(filled, default=0)
+    wide = [index for index, count in enumerate(filled) if 2 * count > most]
     if len(wide) > 2 and _is_caption(*(top[index] for index in wide[:3])):
         del wide[0]
-    named = [
-        index
-        for index, row in enumerate(top)
-        if any(fold(tidy(cell)) in expect for cell in row[:200])
-    ]
-    # A lone expected word is a title if a wide row holds such a word too.
-    return ([index for index in named if index in wide[:3]] + named + wide + [0])[0], bool(named)
+    # Wide rows go first, since a title may be an expected word too.
+    for index in chain(wide[:3], range(len(top))):
+        if expect and any(fold(tidy(cell)) in expect for cell in top[index][:NAME_COLUMNS]):
+            return index, True
+    return min(wide, default=0), False
 
 
 def _is_caption(first: Row, second: Row, third: Row) -> bool:
@@ -172,6 +172,8 @@ def _text_rows(path: Path, expect: Collection[str]) -> Iterator[Row]:
 
 def _fit(text: str, separator: str, expect: Collection[str]) -> tuple[bool, int, int]:
     """How well `separator` splits `text`: a known header, then rows of its width, then width."""
+    if separator not in text:
+        return False, 0, 1
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     top = list(islice(reader, _TOP_ROWS)) or [[]]
     start, named = _find_header(top, expect)

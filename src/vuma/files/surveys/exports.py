@@ -17,6 +17,7 @@ from vuma.files.tables import Table
 
 HEADER_NAMES = ("StartDate", "ResponseId", "trial_type", "psychopyVersion", "Timestamp")
 _QUALTRICS_TRIAL_RUN = re.compile(r"^(1|2|8|9|12|17)$|preview|test|spam", re.IGNORECASE)
+_TIMINGS = (".rt", ".started", ".stopped", ".duration", ".history", ".time")
 _HTML_TAG = re.compile(r"</?[a-z][^<>]*>")
 _DISPLAY_ORDER = re.compile(r"_DO(_|$)")
 
@@ -30,6 +31,7 @@ class Export:
     tool: str = ""
     # (R,) for a log with a row per screen, where most rows are no trial: who made each row.
     sessions: NDArray[np.intp] | None = None
+    settings: frozenset[int] = frozenset()  # a log's columns that may name what was only shown
     faults: tuple[tuple[str, NDArray[np.bool_]], ...] = ()  # a reason, and (R,) where it holds
 
 
@@ -41,7 +43,7 @@ def as_export(table: Table, labels: Labels, ranks: bool) -> Export:
     if "trial type" in header and header & {"trial index", "time elapsed"}:
         return _jspsych(table, labels, ranks)
     if header & {"psychopyversion", "expname"} or any(n.endswith(".itemtext") for n in header):
-        return Export(table, table.header, "PsychoPy", np.zeros(len(table), np.intp))
+        return _psychopy(table)
     return Export(table, table.header)
 
 
@@ -76,14 +78,22 @@ def _qualtrics(table: Table, labels: Labels) -> Export:
     return Export(table, titles, "Qualtrics", faults=tuple(faults))
 
 
+def _psychopy(table: Table) -> Export:
+    """A file per session and a row per screen. A component's columns are `component.field`."""
+    titles = tuple("" if name.endswith(_TIMINGS) else name for name in table.header)
+    settings = [c for c, name in enumerate(titles) if "." not in name or name.endswith("itemText")]
+    return Export(table, titles, "PsychoPy", np.zeros(len(table), np.intp), frozenset(settings))
+
+
 def _jspsych(table: Table, labels: Labels, ranks: bool) -> Export:
     """A row per screen. A survey screen keeps its answers as JSON, which become columns."""
     clock = table.require("trial_index", "time_elapsed")
     ticks = table.parsed(clock, lambda cell: float(cell) if cell.isdecimal() else np.nan)
     sessions = np.cumsum(np.diff(ticks, prepend=-1) <= 0)
+    settings = frozenset(range(len(table.header)))
     if (response := table.find("response", "responses")) is not None:
         table = _with_fields(table, response, labels, ranks)
-    return Export(table, table.header, "jsPsych", sessions)
+    return Export(table, table.header, "jsPsych", sessions, settings)
 
 
 def _with_fields(table: Table, response: int, labels: Labels, ranks: bool) -> Table:

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from vuma.files.cells import fold, number
 from vuma.files.surveys import values
 from vuma.files.surveys.exports import Export
-from vuma.files.surveys.labels import UNKNOWN, Block, Labels, whole_words, words
+from vuma.files.surveys.labels import UNKNOWN, Block, Labels, words
 
 Indices = NDArray[np.intp]
 
@@ -53,10 +54,15 @@ class Layouts:
 
     def find(self) -> tuple[str, list[Part]]:
         """The first layout that fits, and its parts."""
-        lists, wide = [("lists", self._places), ("lists", self._lists)], [("wide", self._wide)]
-        order = {"rank": wide + lists, "ordering": lists + wide, "choice": lists[1:] + wide}
+        wide, places, lists = ("wide", self._wide), ("lists", self._places), ("lists", self._lists)
+        bare = ("wide", self._bare)
+        order = {
+            "rank": [wide, places, lists],
+            "ordering": [places, bare, lists, wide],
+            "choice": [bare, lists, wide],
+        }
         first = [("long", self._long), ("lists", self._response_column)]
-        for layout, search in first + order.get(self.response, wide):
+        for layout, search in first + order.get(self.response, [wide]):
             if parts := search():
                 return layout, parts
         return "", []
@@ -106,7 +112,7 @@ class Layouts:
                 "question's item in full.",
                 column=asked[0],
             )
-        return [Part(name, asked + answered, lambda b=b: entries(b)) for b in blocks.values()]  # type: ignore[misc]
+        return [Part(name, asked + answered, partial(entries, b)) for b in blocks.values()]
 
     def _wide(self) -> list[Part]:
         """Each question has a column, whose header holds its name."""
@@ -128,6 +134,11 @@ class Layouts:
 
         return [part(*each) for each in self.labels.blocks(tuple(titles)).items()]
 
+    def _bare(self) -> list[Part]:
+        """The same, with nothing but the name in every question's header."""
+        block = self.labels.blocks(self.export.titles).get("")
+        return self._wide() if block and not self.labels.missing(block) else []
+
     def _check_columns(self, block: Block) -> None:
         table, labels = self.export.table, list(block.values())
         if twice := [label for label in labels if labels.count(label) > 1]:
@@ -144,6 +155,13 @@ class Layouts:
         codes, which = np.unique(cells, return_inverse=True)
         texts = [self.export.table.texts[code] for code in codes.tolist()]
         value = np.array([self.parse(text) for text in texts], float)
+        if (doubtful := values.doubtful_thousand(texts)) is not None:
+            at = int(row[np.argmax(which == doubtful)])
+            raise self.export.table.error(
+                f"is {texts[doubtful]} in thousands or a decimal? Write thousands in digits alone.",
+                at,
+                self.export.table.row(at).index(texts[doubtful]),
+            )
         return Entries(row, label, value[which], np.array(["%" in t for t in texts], bool)[which])
 
     def _holds_names(self, column: int, share: float) -> bool:
@@ -162,10 +180,11 @@ class Layouts:
         return bool(sum(cells[cell] for cell in named) > share * filled)
 
     def _name_columns(self) -> list[int]:
+        skipped = self.reserved | self.export.settings
         return [
             column
             for column, title in enumerate(self.export.titles)
-            if title and column not in self.reserved and self._holds_names(column, 0.5)
+            if title and column not in skipped and self._holds_names(column, 0.5)
         ]
 
     def _response_column(self) -> list[Part]:
@@ -177,6 +196,8 @@ class Layouts:
 
     def _lists(self) -> list[Part]:
         """Some other column does, and is known by what it holds."""
+        if not (self.export.tool or "response" in self.columns or self._value_column() is None):
+            return []  # the responses are in that column, in codes, and this one is a stimulus
         titles, found = self.export.titles, self._name_columns()
         found = [column for column in found if fold(titles[column]) not in self.labels.lookup]
         if self.response != "choice":
@@ -203,7 +224,7 @@ class Layouts:
         def entries() -> Entries:
             rows = np.flatnonzero(self._trial_rows(list(places)))
             pieces = [self._listed(rows, column, place) for column, place in places.items()]
-            return Entries(*map(np.concatenate, zip(*pieces, strict=True)))  # type: ignore[arg-type]
+            return Entries._make(map(np.concatenate, zip(*pieces, strict=True)))
 
         return Part(name, list(places), entries)
 
@@ -241,44 +262,3 @@ class Layouts:
 
 def _is_number(text: str) -> bool:
     return not math.isnan(number(text))
-
-
-def choose_parts(
-    export: Export,
-    parts: list[Part],
-    wanted: str | None,
-    trials: Mapping[str, str],
-    models: Sequence[str],
-) -> list[tuple[Part, str | None]]:
-    """The parts to read, each with its model if its header gives one.
-
-    `wanted` and the keys of `trials` are words from the headers of the parts that the user means.
-    """
-
-    def matching(phrase: str) -> list[Part]:
-        phrase, header = words(phrase), export.table.header
-        exact = [
-            part
-            for part in parts
-            if phrase in (words(part.name), *(words(header[c]) for c in part.columns))
-        ]
-        return exact or [part for part in parts if whole_words([phrase]).search(words(part.name))]
-
-    for phrase in [*([] if wanted is None else [wanted]), *trials]:
-        if not matching(phrase) and export.sessions is None:
-            cause = f"no column of responses has {phrase!r} in its header."
-            raise export.table.error_at(cause, export.table.header_row)
-    parts = parts if wanted is None else matching(wanted)
-    if trials:
-        return [(part, model) for phrase, model in trials.items() for part in matching(phrase)]
-    by_words = {words(model): model for model in models}
-    found = [whole_words(by_words).search(words(part.name)) for part in parts]
-    named = [by_words.get(match[0]) if match else None for match in found]
-    if len(parts) > 1 and (None in named or len(set(named)) < len(named)):
-        examples = " and ".join(repr(export.table.header[p.columns[0]][:60]) for p in parts[:2])
-        raise export.table.error_at(
-            f"the responses could be in several places, such as {examples}. Give words from the "
-            "right header as columns.response, or give each trial's model under columns.trials.",
-            export.table.header_row,
-        )
-    return list(zip(parts, named, strict=True))

@@ -14,6 +14,7 @@ ID_NAMES = (
     *("id", "subject id", "subjectid", "subject", "subj", "pid", "respondent id", "respondent"),
     *("response id", "responseid", "run id"),
 )
+_NO_IDS = ("timestamp", "date", "age", "gender", "sex", "condition")
 _PERSONAL_HEADER = re.compile(
     r"name|mail|address|phone|mobile|birth|\bip\b|\buser|login|student|worker|post ?code|zip"
 )
@@ -31,7 +32,7 @@ def id_column(export: Export) -> int | None:
 def first_column_is_id(export: Export) -> bool:
     """Whether a file is plain, with its id first. Google Forms puts the time there."""
     table = export.table
-    if export.tool or fold(table.header[0]) == "timestamp":
+    if export.tool or fold(table.header[0]) in _NO_IDS:
         return False
     return not all(_TIME.search(cell) for cell in table.distinct(0)[0] if cell)
 
@@ -60,6 +61,10 @@ class People:
         table = export.table
         own = np.arange(len(table)) if export.sessions is None else export.sessions
         cells = np.zeros(len(table), np.int32) if column is None else table.codes[:, column]
+        if export.sessions is not None:  # an id on any screen is that of the whole session
+            of_session = np.zeros(len(table) + 1, np.int32)
+            np.maximum.at(of_session, own, cells)
+            cells = np.where(cells > 0, cells, of_session[own])
         keys, first, which = np.unique(
             np.where(cells > 0, cells, -1 - own), return_index=True, return_inverse=True
         )

@@ -11,12 +11,13 @@ from vuma.files.cells import fold
 from vuma.files.keys import sheet_id
 from vuma.files.surveys.exports import HEADER_NAMES, Export, as_export
 from vuma.files.surveys.labels import UNKNOWN, Labels
-from vuma.files.surveys.layouts import Entries, Indices, Layouts, choose_parts
+from vuma.files.surveys.layouts import Entries, Indices, Layouts
+from vuma.files.surveys.parts import choose_parts
 from vuma.files.surveys.people import ID_NAMES, People, first_column_is_id, id_column
 from vuma.files.surveys.study import Study
 from vuma.files.tables import Table, read_table
 
-
+_SUMMARIES = ("total", "totals", "sum", "mean", "average", "median", "sd")
 _EMPTY_BYTES = 5  # a byte-order mark and a line end: all that an aborted session may leave
 
 
@@ -36,13 +37,14 @@ class FileTrials(NamedTuple):
 
     trials: Found
     entries: Entries
-    ignored: list[str]  # the names of unread columns
+    read: list[str]  # the names of the columns of responses
+    ignored: list[str]  # and of those that play no part
 
 
 def read_trials(path: Path, study: Study, people: People, file: str) -> FileTrials:
     """The trials in one file. `file` stands for it in ids, and is "" for a study's only file."""
     if file and path.is_file() and path.stat().st_size <= _EMPTY_BYTES:
-        return FileTrials(*_silent(_stand_in(study, people.position(file)), []), [])
+        return FileTrials(*_silent(_stand_in(study, people.position(file)), []), [], [])
     named = [study.columns[role] for role in ("id", "model", "count") if role in study.columns]
     table = read_table(path, expect=(*ID_NAMES, *HEADER_NAMES, *named))
     has_models = table.find(study.columns.get("model", "model")) is not None
@@ -54,6 +56,8 @@ def read_trials(path: Path, study: Study, people: People, file: str) -> FileTria
         export, labels, study.response, study.parse, study.columns, reserved
     ).find()
     if not parts and not (file and export.sessions is not None):  # a session that broke off
+        if not len(export.table):
+            raise table.error("there are no responses below the header.")
         raise table.error_at(_nothing_found(labels, export.tool), table.header_row)
     unnamed = study.model is None and not has_models
     wanted, candidates = study.columns.get("response"), list(study.questions) if unnamed else []
@@ -78,7 +82,7 @@ def read_trials(path: Path, study: Study, people: People, file: str) -> FileTria
         else:
             trial = entries.row
         _, first, trial = np.unique(trial, return_index=True, return_inverse=True)
-        found = Found(*(column[entries.row[first]] for column in rows))  # type: ignore[arg-type]
+        found = Found._make(column[entries.row[first]] for column in rows)
         if model is not None:
             found.model[:] = study.models[fold(model)]
         if layout != "lists":  # a column or row for another model's question is no fault
@@ -89,7 +93,8 @@ def read_trials(path: Path, study: Study, people: People, file: str) -> FileTria
         pieces.append((found, entries._replace(row=trial)))
     pieces.append(_silent(rows, [found for found, _ in pieces]))
     ignored = [n for c, n in enumerate(table.header) if n and c not in used | {roles.get("id")}]
-    return FileTrials(*joined(pieces), ignored)
+    read = [export.table.header[column] for column in sorted(used - reserved)]
+    return FileTrials(*joined(pieces), read, ignored)
 
 
 def joined(pieces: Sequence[tuple[Found, Entries]]) -> tuple[Found, Entries]:
@@ -149,10 +154,14 @@ def _rows(
     models, sheets = study.models, study.sheets
     model = positions("model", lambda c: models.get(fold(c), UNKNOWN), models.get("", UNKNOWN))
     sheet = positions("sheet", lambda c: sheets.get(sheet_id(c), UNKNOWN), 0)
-    count = table.counts(roles["count"]) if "count" in roles else np.ones(len(table), np.int64)
+    summary = positions("id", lambda cell: fold(cell) in _SUMMARIES, False) > 0
+    count = np.where(summary, 0, 1)
+    if "count" in roles:
+        count[~summary] = table.take(~summary).counts(roles["count"])
     reason = np.full(len(table), "", object)
     faults = (
         *export.faults,
+        ("a summary of other rows", summary),
         ("the count is 0", count == 0),
         ("invalid: the id is empty", no_id),
         ("invalid: the sheet is not in the key", sheet == UNKNOWN),

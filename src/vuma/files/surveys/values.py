@@ -4,13 +4,18 @@ import math
 import re
 from collections.abc import Sequence
 
-from vuma.files.cells import fold, number
+from vuma.files.cells import fold, may_be_thousands, number
 
 _MISSING = {"", "-", "--", ".", "[]", "na", "n/a", "#n/a", "nan", "none", "null", "undefined"}
 _UNANSWERED = -99  # Qualtrics' code for a question that was seen and skipped
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 _MARKS = dict.fromkeys(("x", "yes", "y", "true", "chosen", "\u2713"), 1.0) | dict.fromkeys(
     ("no", "n", "false"), 0.0
+)
+_DIGITS = r"([-+\u2212\u2013]?\d+(?:[.,]\d+)?)"
+# A letter must stand beside it, since (1) and 1- may be negative and #DIV/0! is no rating.
+_NUMBER_IN_WORDS = re.compile(
+    rf"#?{_DIGITS}(?:\.|[-.:=(\u2013\s]*[^\W\d]\D*)?|[^\W\d]\D*?{_DIGITS}[^\d!]?"
 )
 
 Scale = Sequence[float] | Sequence[str] | None
@@ -25,9 +30,17 @@ def _numbered(cell: str) -> float:
     """The number in "3", "2nd choice" or "7 - very useful"."""
     value = number(cell)
     if math.isnan(value):
-        numbers = re.findall(r"(?:(?<!\w)[-\u2212])?\d+(?:[.,]\d+)?", cell)
-        value = number(numbers[0]) if len(numbers) == 1 else math.nan
+        match = _NUMBER_IN_WORDS.fullmatch(fold(cell))
+        value = number(match[1] or match[2]) if match else math.nan
     return math.inf if math.isnan(value) else value
+
+
+def doubtful_thousand(cells: Sequence[str]) -> int | None:
+    """The position of a cell such as 1,200 among whole hundreds, with no plain decimal in sight."""
+    if not any(cell.isdecimal() and len(cell) > 2 for cell in cells):
+        return None
+    marked = [i for i, cell in enumerate(cells) if re.search(r"\d[.,]\d", cell)]
+    return marked[0] if marked and all(may_be_thousands(cells[i]) for i in marked) else None
 
 
 def rank(cell: str) -> float:
