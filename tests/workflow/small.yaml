@@ -13,3 +13,9 @@ environments:
 
 limiting_cases:
   priors: [0.3, 0.7]
+
+participants:
+  nelson:
+    model: vuma_experiment
+    file: resources/nelson2005/rankings.csv
+    heat_map: {orders: [1, 2], degrees: [1, 2]}

@@ -23,10 +23,10 @@ class UnreportedPeople(Section):
 
 class HeatMap(Section):
     orders: Sweep[Annotated[float, Field(ge=0, allow_inf_nan=True)]] = Field(
-        [*_DOUBLINGS, math.inf], max_length=_MAX_GRID
+        default=[*_DOUBLINGS, math.inf], max_length=_MAX_GRID
     )
     degrees: Sweep[Annotated[float, Field(ge=0, le=MAX_DEGREE)]] = Field(
-        _DOUBLINGS, max_length=_MAX_GRID
+        default=_DOUBLINGS, max_length=_MAX_GRID
     )
 
 

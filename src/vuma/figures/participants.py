@@ -32,25 +32,34 @@ def draw_norms(norms: pd.DataFrame, groups: pd.DataFrame, summary: pd.Series, ti
     heights = np.array([name.count("\n") + 2 for name in names])
     y = heights.cumsum() - heights / 2
     figure, (matched, correlated, shared) = new_figure(
-        PAGE, 1.2 + 0.14 * heights.sum(), columns=3, sharey=True
+        PAGE, 1.4 + 0.14 * heights.sum(), columns=3, sharey=True
     )
     rows = norms.drop_duplicates("group").set_index("group").reindex(groups.group)
 
     matched.barh(y, 100 * rows.exact_matches / rows.responses, 1.2, color=colour)
     chance, reach = 100 * rows.chance, 196 * rows.chance_sd / rows.responses
     matched.errorbar(
-        chance, y, xerr=[np.minimum(reach, chance), reach], fmt="k|", lw=0.8, label="Chance"
+        chance,
+        y,
+        xerr=[np.minimum(reach, chance), reach],
+        fmt="k|",
+        lw=0.8,
+        label="Matches by chance, with their 95% range",
     )
-    matched.set(xlabel="Exact matches (%)", xlim=(0, None), ylim=(heights.sum(), 0))
+    matched.set(
+        xlabel="Exact matches (%)", xlim=(0, max(matched.get_xlim()[1], 1)), ylim=(heights.sum(), 0)
+    )
     matched.set_yticks(y, names)
-    matched.legend(loc="lower right", borderaxespad=0)
+    figure.legend(loc="outside lower left")
 
     correlated.axvline(0, color="#BBBBBB", lw=0.8)
     mean, reach = rows.mean_spearman, 1.96 * rows.spearman_error
     _estimates(correlated, y, mean, mean - reach, mean + reach, colour)
-    correlated.set(xlabel="Mean Spearman correlation", xlim=(-1, 1))
+    correlated.set(xlabel="Mean Spearman's \N{GREEK SMALL LETTER RHO}", xlim=(-1, 1))
 
-    _estimates(shared, y, *(100 * groups[c] for c in ("share", "share_low", "share_high")), colour)
+    _estimates(
+        shared, y, 100 * groups.share, 100 * groups.share_low, 100 * groups.share_high, colour
+    )
     shared.set(xlabel="Share of people (%)", xlim=(0, 100))
     exceedance = shared.secondary_yaxis("right")
     exceedance.set_yticks(y, [f"{p:.2f}" for p in groups.protected_exceedance])
@@ -58,11 +67,8 @@ def draw_norms(norms: pd.DataFrame, groups: pd.DataFrame, summary: pd.Series, ti
     exceedance.tick_params(length=0, pad=8)
     exceedance.spines["right"].set_visible(False)
     fitted = f"; shares of the {summary.people - summary.unreported:,} reported"
-    figure.suptitle(
-        f"{title} (n = {summary.people:,}{fitted if summary.unreported else ''})",
-        size="medium",
-        wrap=True,
-    )
+    title += f" (n = {summary.people:,}{fitted if summary.unreported else ''})"
+    figure.suptitle(textwrap.fill(title, 80), size="medium")
     return figure
 
 
@@ -119,7 +125,7 @@ def draw_means(questions: pd.DataFrame, norms: pd.DataFrame, response: str, titl
         axes.remove()
     for axes in grid[:, 0]:
         axes.set_ylabel(_RESPONSES[response])
-    figure.suptitle(title, size="medium")
+    figure.suptitle(textwrap.fill(title, 14 * (columns + 1)), size="medium")
     return figure
 
 
@@ -136,7 +142,7 @@ def draw_entropy_map(fit: pd.DataFrame, title: str) -> Figure:
     axes.tick_params("x", labelrotation=90)
     for (order, degree), (marker, name) in _LANDMARKS.items():
         if order in grid.columns and degree in grid.index:
-            x, y = list(grid.columns).index(order) + 0.5, list(grid.index).index(degree) + 0.5
+            x, y = np.argmax(grid.columns == order) + 0.5, np.argmax(grid.index == degree) + 0.5
             axes.plot(x, y, marker, color="white", mec="black", ms=5, label=name)
     if axes.lines:
         figure.legend(loc="outside lower center", ncols=3, handletextpad=0)

@@ -144,7 +144,9 @@ def _agreement(
     responses: Responses, comparisons: Sequence[Comparison], trials: NDArray[np.intp]
 ) -> _Agreement:
     norms = len(comparisons[0].predicted)
-    matches = participant_totals(responses, (c.matches[c.which] * 1.0 for c in comparisons), norms)
+    matches = participant_totals(
+        responses, (c.matches[c.which].astype(float) for c in comparisons), norms
+    )
     spearman = participant_totals(responses, (c.spearman[c.which] for c in comparisons), norms)
     pearson = np.full(spearman.shape, np.nan)
     if responses.kind == "rating":
@@ -203,7 +205,7 @@ def _participant_table(
             "count": responses.counts.repeat(rows),
             "trials": agreement.trials.repeat(rows),
             "norm": [*names, RANDOM] * len(responses.participants),
-            "exact_matches": pd.array(and_random(agreement.matches), dtype="Int64"),
+            "exact_matches": pd.Series(and_random(agreement.matches)).astype("Int64"),
             "spearman": and_random(agreement.spearman),
             "pearson": and_random(agreement.pearson),
             "log_likelihood": fit.log_likelihood[:, columns].ravel() if fit else np.nan,

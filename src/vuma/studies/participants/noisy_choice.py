@@ -75,7 +75,9 @@ def log_likelihood_ratio(rankings: Floats, predicted: Floats, noise: Floats) -> 
     factor = np.log((phi**count).cumsum(0) / (count + 1))
 
     def tie_weight(ranks: Floats) -> Floats:
-        weight: Floats = sum(factor[place] for place in _place_in_tie(ranks).T)
+        weight = np.zeros((len(ranks), len(noise)))
+        for place in _place_in_tie(ranks).T:
+            weight += factor[place]
         return weight
 
     reversals = np.zeros((len(rankings), len(predicted)))
@@ -83,7 +85,7 @@ def log_likelihood_ratio(rankings: Floats, predicted: Floats, noise: Floats) -> 
         reversals += (rankings[:, q, None] > rankings) @ (predicted[:, q] < predicted.T).astype(
             float
         )
-    ratio: Floats = xlogy(reversals[..., None], phi)
+    ratio = np.asarray(xlogy(reversals[..., None], phi), dtype=float)
     ratio += tie_weight(rankings)[:, None] + tie_weight(predicted) - factor.sum(0)
     for k, prediction in enumerate(predicted):
         if len(set(prediction)) < questions:

@@ -88,7 +88,8 @@ class Draws:
     def protected_exceedance(self) -> Floats:
         """Exceedance (E, G + 1), allowing that all shares may be equal (Rigoux et al., 2014)."""
         risk = self.omnibus_risk()[:, None]
-        return (1 - risk) * self.exceedance() + risk / self.shares.shape[-1]
+        protected: Floats = (1 - risk) * self.exceedance() + risk / self.shares.shape[-1]
+        return protected
 
 
 def sample(
@@ -132,4 +133,5 @@ def sample(
 def _noise(quantiles: Floats) -> Floats:
     """The typical noise and the atypical share (E, 2) at these quantiles of their priors."""
     start = np.array([0, _ALL_TYPICAL])
-    return np.maximum(quantiles - start, 0) / (1 - start)
+    noise: Floats = np.maximum(quantiles - start, 0) / (1 - start)
+    return noise

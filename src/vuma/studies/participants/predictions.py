@@ -80,7 +80,7 @@ def predicted_ranks(
     alike = defaultdict(list)
     for m, model in enumerate(models):
         alike[model.likelihood.shape].append(m)
-    predicted = {}
+    predicted: dict[int, Floats] = {}
     for batch in alike.values():
         merits = merit(
             np.stack([models[m].prior for m in batch]),

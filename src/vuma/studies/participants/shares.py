@@ -59,7 +59,7 @@ def fit_shares(
 def _log_ratios(
     responses: Responses, comparisons: Sequence[Comparison], leaders: NDArray[np.intp]
 ) -> tuple[Floats, NDArray[np.intp]]:
-    """The log likelihood ratios (U, G, L) of U distinct patterns, and each participant's pattern."""
+    """The log likelihood ratios (U, G, L) of the distinct patterns, and whose (N,) each is."""
     each = len(leaders), len(NOISE_LEVELS)
     log_ratio = participant_totals(
         responses,
