@@ -18,7 +18,7 @@ class SparseStudy(Section):
     queries: Sweep[Count] = [50]
     sparsity: Sweep[Annotated[Probability, Field(gt=0, lt=1)]] = [0.2]
     space: UserFile | None = None
-    ignore: list[str] = Field([])
+    ignore: list[str] = []
     shuffled: bool = True
     explicit: Sweep[Count] = [7]
     skip_useless: Sweep[bool] = [False]

@@ -21,7 +21,7 @@ def draw_rules(rules: pd.DataFrame, first: int, last: int, threshold: float) -> 
     figure, (panels,) = new_figure(
         PAGE if counted else PAGE * 0.7,
         0.9 + 0.19 * max(len(shown), 3),
-        columns=1 + counted,
+        columns=2 if counted else 1,
         sharey=True,
         squeeze=False,
     )

@@ -79,7 +79,7 @@ def _maps(table: pd.DataFrame, across: str, others: list[str]) -> Figure:
         mesh = axes.pcolormesh(lead.to_numpy(), cmap="RdBu", norm=scale)
         if labelled:
             for (row, column), value in np.ndenumerate(lead.to_numpy()):
-                text = f"{value:.{1 if abs(value) < 9.95 else 0}f}".replace("-", "\N{MINUS SIGN}")
+                text = f"{value:z.{1 if abs(value) < 9.95 else 0}f}".replace("-", "\N{MINUS SIGN}")
                 axes.text(
                     column + 0.5,
                     row + 0.5,
@@ -98,7 +98,7 @@ def _maps(table: pd.DataFrame, across: str, others: list[str]) -> Figure:
         (grid[1, 0].yaxis, lead.index, _LABELLED_ROWS),
     ):
         places = np.arange(0, len(values), math.ceil(len(values) / most))
-        axis.set_ticks(places + 0.5, [_tick(values[place]) for place in places])
+        axis.set_ticks(places + 0.5, list(map(_tick, values[places])))
     for index in range(2):
         grid[1, index].set_xlabel(_SETTINGS[across])
         grid[index, 0].set_ylabel(",\n".join(_SETTINGS[key] for key in others))

@@ -27,11 +27,11 @@ def prime(numbers: Numbers) -> Answers:
 
 
 def square(numbers: Numbers) -> Answers:
-    return np.equal(np.rint(np.sqrt(np.abs(numbers))) ** 2, numbers)
+    return np.asarray(np.rint(np.sqrt(np.abs(numbers))) ** 2 == numbers)
 
 
 def cube(numbers: Numbers) -> Answers:
-    return np.equal(np.rint(np.cbrt(numbers)).astype(np.int64) ** 3, numbers)
+    return np.asarray(np.rint(np.cbrt(numbers)) ** 3 == numbers)
 
 
 def triangular(numbers: Numbers) -> Answers:
@@ -58,7 +58,7 @@ def power_of(numbers: Numbers, base: int) -> Answers:
 
 
 def divisor_of(numbers: Numbers, whole: int) -> Answers:
-    return np.logical_and(numbers > 0, whole % numbers.clip(1) == 0)
+    return np.asarray((numbers > 0) & (whole % numbers.clip(1) == 0))
 
 
 def digit_count(numbers: Numbers) -> Numbers:
@@ -69,17 +69,17 @@ def palindrome(numbers: Numbers) -> Answers:
     backwards = np.zeros_like(numbers)
     for head in _heads(numbers):
         backwards = np.where(head > 0, 10 * backwards + head % 10, backwards)
-    return np.equal(backwards, np.abs(numbers))
+    return np.asarray(backwards == np.abs(numbers))
 
 
 def ends_with(numbers: Numbers, digits: str) -> Answers:
     long_enough = digit_count(numbers) >= len(digits)
-    return np.logical_and(long_enough, np.abs(numbers) % 10 ** len(digits) == int(digits))
+    return np.asarray(long_enough & (np.abs(numbers) % 10 ** len(digits) == int(digits)))
 
 
 def starts_with(numbers: Numbers, digits: str) -> Answers:
     rest = digit_count(numbers) - len(digits)
-    return np.logical_and(rest >= 0, np.abs(numbers) // 10 ** rest.clip(0) == int(digits))
+    return np.asarray((rest >= 0) & (np.abs(numbers) // 10 ** rest.clip(0) == int(digits)))
 
 
 def contains(numbers: Numbers, digits: str) -> Answers:

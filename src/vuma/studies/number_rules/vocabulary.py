@@ -45,8 +45,8 @@ _TERMS: dict[str, Callable[..., Answers]] = {
     f"below {_N}": lambda x, n: x < int(n),
 }
 _HELP = (
-    "Write a list of whole numbers; or join with not, and, or: all, even, odd, prime, square, cube, "
-    "triangular, fibonacci, perfect, palindrome, multiples of N, divisors of N, powers of N, "
+    "Write a list of whole numbers; or join with not, and, or: all, even, odd, prime, square, "
+    "cube, triangular, fibonacci, perfect, palindrome, multiples of N, divisors of N, powers of N, "
     "starts with N, ends with N, contains N, N digits, N to M, above N, below N; or a class, as in "
     f"'multiples of X for X in 3 4 6'; or '{IDIOSYNCRATIC}' where no one else can know the rule."
 )
@@ -130,13 +130,10 @@ def _test(text: str) -> Test:
 
 def _term(text: str) -> Test:
     negated, phrase = text.startswith("not "), text.removeprefix("not ").removesuffix(" numbers")
-    for pattern, test in _TERMS.items():
-        if match := re.fullmatch(pattern, phrase):
-            break
-    else:
+    match = next(filter(None, (re.fullmatch(pattern, phrase) for pattern in _TERMS)), None)
+    if not match:
         raise InputError(f"{text[:60]!r} is not in the vocabulary of rules. {_HELP}")
-    arguments = match.groups()
-    return lambda numbers: test(numbers, *arguments) != negated
+    return lambda numbers: _TERMS[match.re.pattern](numbers, *match.groups()) != negated
 
 
 def _listed(text: str) -> list[int]:

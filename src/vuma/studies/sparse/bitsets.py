@@ -12,7 +12,7 @@ Words = NDArray[np.uint64]
 Counts = NDArray[np.integer[Any]]
 
 WORD = 64
-_DIGITS = 32  # binary digits of a probability that `bernoulli` honours
+_TOSSES = 9  # after these, seven words in eight have no bit left tossing
 
 
 def words_for(members: int) -> int:
@@ -37,6 +37,17 @@ def size(sets: Words, most: int) -> Counts:
     """The number of members (...) of each set, in the narrowest type that holds `most` + 1."""
     sizes: Counts = np.bitwise_count(sets).sum(axis=0, dtype=np.min_scalar_type(most + 1))
     return sizes
+
+
+def overlap(table: Words, sets: Words, most: int) -> Counts:
+    """How many members (Q, G) of each game's set (W, G) are in each of its sets (W, Q, G).
+
+    No set has over `most` members, so in a long one only a few words need to be looked at.
+    """
+    if len(sets) <= 3 * most:
+        return size(table & sets[:, None], most)
+    words, games = np.argsort(sets == 0, axis=0, kind="stable")[:most], np.arange(sets.shape[1])
+    return np.ascontiguousarray(size(table[words, :, games] & sets[words, games, None], most).T)
 
 
 def first(sets: Words, count: int) -> Words:
@@ -66,12 +77,18 @@ def running_total(values: Counts) -> Counts:
 def bernoulli(rng: np.random.Generator, probability: float, shape: tuple[int, ...]) -> Words:
     """Words whose bits are each 1 with `probability`, independently.
 
-    OR with fair bits turns a probability p into (1 + p) / 2, and AND into p / 2, so the binary
-    digits of the probability, last first, build it for 64 bits at once.
+    Each bit tosses a coin until it sees heads, and heads at toss k gives it the probability's kth
+    binary digit. That is exact, and one random word tosses for 64 bits at once.
     """
-    digits = min(round(probability * 2**_DIGITS), 2**_DIGITS - 1)
     words = np.zeros(shape, dtype=np.uint64)
-    for digit in f"{digits:0{_DIGITS}b}".rstrip("0")[::-1]:
-        combine = np.bitwise_or if digit == "1" else np.bitwise_and
-        combine(words, rng.bit_generator.random_raw(shape), out=words)
+    tossing = ~words
+    for _ in range(_TOSSES):
+        digit, probability = divmod(2 * probability, 1)
+        heads = rng.bit_generator.random_raw(shape)
+        heads &= tossing
+        tossing ^= heads
+        if digit:
+            words |= heads
+    if (rest := np.flatnonzero(tossing != 0)).size:
+        words.reshape(-1)[rest] |= tossing.take(rest) & bernoulli(rng, probability, rest.shape)
     return words

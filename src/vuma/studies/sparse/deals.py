@@ -13,7 +13,7 @@ from vuma.studies.sparse import bitsets
 from vuma.studies.sparse.bitsets import Words
 from vuma.studies.sparse.limits import size_refusal
 
-BATCH_WORDS = 2**18  # games are played in batches whose tables hold about this many words
+BATCH_WORDS = 2**19  # games are played in batches whose tables hold about this many words
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def _deal_fixed(space: Space, games: int, rng: np.random.Generator) -> Iterator[
     rules, queries = len(space.hypotheses), len(space.queries)
     says_yes, probabilities, classes = space.says_yes(), space.probabilities, space.classes()
     by_query, sparsity = np.ascontiguousarray(says_yes.T), space.sparsity()
-    class_probability = np.bincount(classes, weights=probabilities)
+    class_probability = np.bincount(classes, weights=probabilities).astype(float)
     for batch in _batches(rules, queries, games):
         truth = rng.choice(rules, size=batch, p=probabilities)
         # Sorting by Gumbel noise draws rules without replacement, in proportion to their prior.

@@ -113,7 +113,7 @@ def play_batch(
             games, survivors, unasked = games[keep], survivors[keep], unasked.take(keep, -1)
 
         held = alive if explicit == rules else bitsets.first(alive, explicit)
-        yeses = bitsets.size(table & held[:, None], explicit)
+        yeses = bitsets.overlap(table, held, explicit)
         view = View(yeses, bitsets.size(held, explicit), survivors, batch.sparsity)
         if holds_all and batch.prior is not None:
             merits = _best_splits(batch.prior, alive, games)

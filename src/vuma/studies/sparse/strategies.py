@@ -37,7 +37,8 @@ def negative_test(view: View) -> Counts:
 
 def bisection(view: View) -> Counts:
     """Yeses from as near to half of the held rules as possible."""
-    return np.minimum(view.yeses, view.held - view.yeses)
+    smaller_side: Counts = np.minimum(view.yeses, view.held - view.yeses)
+    return smaller_side
 
 
 def optimal(view: View) -> Counts:

@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+
+from vuma.studies.sparse import bitsets
+
+SIZES = [1, 63, 64, 65, 128, 700]
+
+
+def random_sets(members, *shape):
+    rng = np.random.default_rng(members)
+    return rng.random((*shape, members)) < rng.choice([0, 0.02, 0.5, 1], (*shape, 1))
+
+
+@pytest.mark.parametrize("members", SIZES)
+def test_packing_keeps_the_members_and_their_number(members):
+    sets = random_sets(members, 3, 40)
+    assert np.array_equal(bitsets.unpack(bitsets.pack(sets), members), sets)
+    assert np.array_equal(bitsets.size(bitsets.pack(sets), members), sets.sum(axis=-1))
+
+
+@pytest.mark.parametrize("members", SIZES)
+@pytest.mark.parametrize("count", [1, 3, 7, 63, 64, 65, 300])
+def test_the_first_members_and_their_overlap_equal_plain_counting(members, count):
+    sets, table = random_sets(members, 60), random_sets(members, 5, 60)
+    expected = sets & (sets.cumsum(axis=1) <= count)
+    held = bitsets.first(bitsets.pack(sets), count)
+    assert np.array_equal(bitsets.unpack(held, members), expected)
+    overlap = bitsets.overlap(bitsets.pack(table), held, count)
+    assert np.array_equal(overlap, (table & expected).sum(axis=-1))
+
+
+@pytest.mark.parametrize("p", [0.0003, 0.2, 0.5, 1 / 3, 0.9997])
+def test_random_bits_have_their_probability_and_are_independent(p):
+    bits = bitsets.unpack(bitsets.bernoulli(np.random.default_rng(0), p, (2, 20_000)), 128)
+    for sample, chance in ((bits, p), (bits[:, ::2] & bits[:, 1::2], p * p)):
+        assert abs(sample.mean() - chance) < 4 * np.sqrt(chance * (1 - chance) / sample.size)
