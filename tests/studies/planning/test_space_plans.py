@@ -70,7 +70,7 @@ def test_the_zoo_takes_492_questions_for_101_animals(zoo):
 
 def test_greedy_information_gain_on_the_zoo_depends_on_the_order_of_tied_questions(zoo):
     totals = set()
-    for seed in range(12):
+    for seed in range(30):
         order = np.random.default_rng(seed).permutation(len(zoo.questions))
         shuffled = Space(
             zoo.hypotheses,
@@ -80,8 +80,7 @@ def test_greedy_information_gain_on_the_zoo_depends_on_the_order_of_tied_questio
         )
         summary = plan_space(shuffled, ["information_gain"], max_nodes=1).summary
         totals.add(round(101 * summary["expected_questions"][1]))
-    assert len(totals) > 1
-    assert totals <= set(range(492, 498))
+    assert (min(totals), max(totals)) == (492, 497)
 
 
 def test_the_search_equals_plain_recursion():

@@ -89,7 +89,8 @@ class SpaceGame:
 
     def likelihood(self, state: int, questions: Sequence[int]) -> Floats:
         codes = self.space.codes[np.ix_(self._rows(state), np.array(questions))].T
-        return np.equal.outer(codes, np.arange(self.shape[1])).astype(float)
+        tables: Floats = np.equal.outer(codes, np.arange(self.shape[1])).astype(float)
+        return tables
 
     def stop(self, state: int) -> float:
         return 0.0 if self.over(state) else math.inf
