@@ -15,7 +15,7 @@ from vuma.errors import InputError
 from vuma.norms.catalogue import NormLike, get_norm
 from vuma.norms.questions import ANSWERS, HYPOTHESES, Formula, Questions
 
-CHUNK = 32_768  # probabilities
+CHUNK = 65_536  # probabilities
 
 
 def usefulness(prior: ArrayLike, likelihood: ArrayLike, norm: NormLike) -> Floats:
@@ -90,7 +90,7 @@ def _evaluate(
         done = 0
         with np.errstate(all="ignore"):  # the formulas deal with 0 / 0 and log 0 themselves
             for chunk in _chunks(prior, likelihood):
-                here = slice(done, done := done + chunk.likelihood.shape[-1])
+                here = slice(done, done := done + chunk.stated.shape[-1])
                 for k, formula in enumerate(formulas):
                     same = formulas.index(formula)
                     values[k, here] = formula(chunk).T if same == k else values[same, here]
@@ -106,20 +106,20 @@ def _chunks(prior: Floats, likelihood: Floats) -> Iterator[Questions]:
     models = max(1, room // questions)
     hypotheses_last = hypotheses > room
     for m in range(0, len(prior), models):
-        priors = prior[m : m + models, :, None]
-        belief = _laid_out(
-            priors.repeat(questions, 0) if len(priors) > 1 else priors, hypotheses_last
-        )
+        belief = _laid_out(prior[m : m + models, :, None], hypotheses_last)
         belief = belief / check_distributions(belief, HYPOTHESES, "prior")
-        impossible = None if belief.all() else belief == 0
+        if belief.shape[-1] > 1:
+            belief = _for_each_question(belief, questions, hypotheses_last)
         for q in range(0, questions, room):
             part = likelihood[m : m + models, q : q + room].reshape(-1, hypotheses, answers)
             part = _laid_out(part, hypotheses_last)
             check_distributions(part, ANSWERS, "likelihood of a question's answers")
-            if impossible is not None:
-                likeliest = belief.argmax(HYPOTHESES, keepdims=True)
-                part = np.where(impossible, np.take_along_axis(part, likeliest, HYPOTHESES), part)
             yield Questions(belief, part)
+
+
+def _for_each_question(belief: Floats, questions: int, hypotheses_last: bool) -> Floats:
+    """Priors (H, 1, M) as (H, 1, M Q), in the same layout."""
+    return belief.T.repeat(questions, 0).T if hypotheses_last else belief.repeat(questions, -1)
 
 
 def _laid_out(array: Floats, hypotheses_last: bool) -> Floats:

@@ -1,6 +1,7 @@
 """The kinds of value that the config's sections are made of."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from difflib import get_close_matches
 from itertools import product
@@ -71,10 +72,9 @@ def _as_list(value: Any) -> Any:
 
 
 def _each_once(name: Callable[[Any], Any] = lambda value: value) -> AfterValidator:
-    def check(values: list[Any]) -> list[Any]:
-        names = [name(value) for value in values]
-        for position, repeated in enumerate(names):
-            if names.index(repeated) < position:
+    def check(values: Any) -> Any:
+        for repeated, times in Counter(map(name, values)).items():
+            if times > 1:
                 raise ValueError(f"lists {repeated} twice")
         return values
 
@@ -134,5 +134,7 @@ Norms = Annotated[
     BeforeValidator(_rejoined),
     _each_once(norm_name),
 ]
+# Names that differ only in case would share a folder on macOS and Windows.
+Named = Annotated[dict[Name, T], _each_once(str.casefold)]
 # One value, or a list of values to sweep over. Always a list once it is read.
 Sweep = Annotated[list[T], Field(min_length=1), BeforeValidator(_as_list), _each_once()]

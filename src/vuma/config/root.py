@@ -6,7 +6,7 @@ from typing import Any, Self
 from pydantic import Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from vuma.config.base import Count, Name, Norms, Section, Whole
+from vuma.config.base import Count, Named, Norms, Section, Whole
 from vuma.config.designs import DesignStudy, PowerStudy
 from vuma.config.environments import EnvironmentStudy
 from vuma.config.limiting_cases import LimitingCases
@@ -32,15 +32,15 @@ class Config(Section):
     reference_trials: Count = Field(100_000, ge=100, le=2_000_000)
     figures: Figures = Figures()
 
-    models: dict[Name, ModelSource] = {}
-    environments: dict[Name, EnvironmentStudy] = {}
+    models: Named[ModelSource] = {}
+    environments: Named[EnvironmentStudy] = {}
     limiting_cases: LimitingCases | None = None
-    sparse: dict[Name, SparseStudy] = {}
-    participants: dict[Name, ParticipantStudy] = {}
-    number_rules: dict[Name, RuleListing] = {}
-    designs: dict[Name, DesignStudy] = {}
-    power: dict[Name, PowerStudy] = {}
-    plans: dict[Name, PlanStudy] = {}
+    sparse: Named[SparseStudy] = {}
+    participants: Named[ParticipantStudy] = {}
+    number_rules: Named[RuleListing] = {}
+    designs: Named[DesignStudy] = {}
+    power: Named[PowerStudy] = {}
+    plans: Named[PlanStudy] = {}
 
     @model_validator(mode="after")
     def _norms_to_compare(self) -> Self:

@@ -32,7 +32,7 @@ NORMS = (
     probability_of_certainty(),
     Norm(
         "likelihood_difference",
-        lambda q: _largest_difference(q.likelihood),
+        lambda q: _largest_difference(q.stated),
         needs_two_hypotheses=True,
         needs_two_answers=True,
     ),

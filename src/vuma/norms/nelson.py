@@ -79,7 +79,7 @@ def _mutual_information(q: Questions) -> Floats:
     It is the expectation of both information gain and KL distance. The r - 1 averages to 0, and
     cancels the rounding error of r.
     """
-    ratio = q.likelihood / np.maximum(q.probability, _TINY)
+    ratio = q.likelihood * (1 / np.maximum(q.probability, _TINY))
     ratio += _TINY
     terms = np.log(ratio)
     terms *= ratio

@@ -18,10 +18,10 @@ def own_norm(function: OwnFormula, name: str) -> Norm:
     """A norm from `function(prior (N, H), likelihood (N, Q, H, A)) -> usefulness (N, Q)`."""
 
     def question(q: Questions) -> Floats:
-        hypotheses, _, count = q.likelihood.shape
+        hypotheses, _, count = q.stated.shape
         # Copies, so that the function cannot change what the other norms see.
         prior = np.broadcast_to(q.prior[:, 0].T, (count, hypotheses)).copy()
-        likelihood = q.likelihood.transpose(2, 0, 1)[:, None].copy()
+        likelihood = q.stated.transpose(2, 0, 1)[:, None].copy()
         try:
             result = function(prior, likelihood)
         except Exception as error:

@@ -17,13 +17,25 @@ HYPOTHESES, ANSWERS = 0, 1  # the axes of a likelihood in `Questions`
 class Questions:
     """A few thousand questions, with the terms that several norms share.
 
-    `prior` is (H, 1, N), or (H, 1, 1) if all N questions share it, and `likelihood` is (H, A, N).
-    A hypothesis with prior 0 comes with the likelihood of the most probable hypothesis, so that
-    it neither differs from the others nor rules anything out.
+    `prior` is (H, 1, N), or (H, 1, 1) if all N questions share it, and `stated` (H, A, N) holds
+    the likelihoods as the model states them.
     """
 
     prior: Floats
-    likelihood: Floats
+    stated: Floats
+
+    @cached_property
+    def likelihood(self) -> Floats:
+        """P(answer | hypothesis), (H, A, N).
+
+        A hypothesis with prior 0 takes the likelihood of the most probable one, so that it neither
+        differs from the others nor rules anything out.
+        """
+        if self.prior.min() > 0:
+            return self.stated
+        likeliest = self.prior.argmax(HYPOTHESES, keepdims=True)
+        stand_in = np.take_along_axis(self.stated, likeliest, HYPOTHESES)
+        return np.where(self.prior > 0, self.stated, stand_in)
 
     @cached_property
     def probability(self) -> Floats:
