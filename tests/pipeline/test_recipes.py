@@ -1,0 +1,75 @@
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from vuma.pipeline import fingerprint
+from vuma.pipeline.home import HOME, PACKAGE
+from vuma.pipeline.recipes import read_recipe, recipe_inputs
+
+RULES = "".join(file.read_text() for file in (HOME / "workflow" / "rules").glob("*.smk"))
+
+
+@pytest.fixture(autouse=True)
+def in_a_study_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def digests(tmp_path, monkeypatch):
+    """Gives each script's code digest, on a copy of the package in ./vuma."""
+
+    def forget():
+        for cached in (fingerprint.code_digest, fingerprint._outline, fingerprint._module):
+            cached.cache_clear()
+
+    def compute():
+        forget()
+        return {s.stem: fingerprint.code_digest(s) for s in (HOME / "scripts").glob("*.py")}
+
+    monkeypatch.setattr(fingerprint, "PACKAGE", shutil.copytree(PACKAGE, tmp_path / "vuma"))
+    yield compute
+    forget()
+
+
+def test_every_rule_has_its_own_recipe_script_log_and_resources():
+    rules = re.findall(r"^ *rule (\w+):\n((?: {4}.*\n)+)", RULES, re.M)
+    assert {name for name, _ in rules} == {
+        script.stem for script in (HOME / "scripts").glob("*.py")
+    }
+    for name, body in rules:
+        assert re.search(rf'recipe=recipe\(\s*"{name}"', body), name
+        for part in (f"scripts/{name}.py", "log:", "mem_mb=", "runtime="):
+            assert part in body, name
+        assert "params:" not in body, name
+
+
+def test_no_script_reads_past_its_recipe():
+    for script in (HOME / "scripts").glob("*.py"):
+        assert "snakemake." not in script.read_text(), script
+
+
+def test_code_changes_reach_their_users_and_comments_reach_nobody(digests):
+    before, module = digests(), Path("vuma/studies/environments/tally.py")
+    module.write_text(f"# A remark.\n\n{module.read_text()}")
+    assert digests() == before
+    module.write_text(f"{module.read_text()}\nCHANGED = True\n")
+    changed = {script for script, digest in digests().items() if digest != before[script]}
+    assert changed == {"tally_environments", "stream_environments", "summarise_environments"}
+
+
+def test_a_template_is_code(digests):
+    before = digests()
+    for template in Path("vuma").glob("**/templates/*"):
+        template.write_text("changed")
+    changed = {script for script, digest in digests().items() if digest != before[script]}
+    assert {"write_report", "write_materials"} <= changed
+
+
+def test_settings_come_back_as_they_went_in():
+    Path("mine.csv").write_text("a")
+    settings = {"file": Path("mine.csv"), "parts": [Path("results/a.npy")], "x": 0.1 + 0.2}
+    recipe, *built = recipe_inputs(HOME / "scripts" / "score_model.py", {}, settings)
+    assert built == ["results/a.npy"]
+    assert read_recipe(Path(recipe))["settings"] == settings

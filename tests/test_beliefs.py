@@ -1,0 +1,33 @@
+import pytest
+from numpy.testing import assert_allclose
+
+from vuma import BeliefModel, InputError
+from vuma.beliefs import yes_or_no
+
+
+@pytest.fixture
+def model():
+    likelihood = yes_or_no([[0.1, 0.9], [0, 0.5], [0.5, 0]])
+    questions = ("hula", "wings", "tail")
+    return BeliefModel(("glom", "fizo"), questions, (("yes", "no"),) * 3, [0.7, 0.3], likelihood)
+
+
+def test_an_update_follows_bayes_rule(model):
+    assert_allclose(model.update("hula", "yes").prior, [0.07 / 0.34, 0.27 / 0.34])
+    assert model.prior.tolist() == [0.7, 0.3]
+
+
+def test_a_belief_recovers_from_thousands_of_answers_against_it(model):
+    for answer in ["yes"] * 2000 + ["no"] * 2000:
+        model = model.update("hula", answer)
+    assert_allclose(model.prior, [0.7, 0.3], rtol=1e-6)
+
+
+def test_an_answer_that_no_hypothesis_allows_is_refused(model):
+    with pytest.raises(InputError, match="No hypothesis"):
+        model.update("wings", "yes").update("tail", "yes")
+
+
+def test_an_unknown_question_lists_the_known_ones(model):
+    with pytest.raises(InputError, match="hula, wings, tail"):
+        model.update("horns", "yes")

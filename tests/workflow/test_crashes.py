@@ -1,0 +1,102 @@
+"""Outputs appear whole or not at all, and a resumed run equals an uninterrupted one."""
+
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import time
+
+import psutil
+from folders import Study, small_config
+
+from vuma.pipeline.fingerprint import content_digest
+
+
+def outputs(study):
+    """A digest of everything that a run builds."""
+    results = study.path / "results"
+    files = (file.relative_to(results) for file in results.rglob("*") if file.is_file())
+    private = ("logs", ".recipes", ".partial")
+    return {str(f): content_digest(results / f) for f in files if f.parts[0] not in private}
+
+
+def kill(run):
+    """As a power cut would: nothing gets the chance to tidy up."""
+    os.killpg(run.pid, signal.SIGSTOP)
+    processes = [psutil.Process(run.pid), *psutil.Process(run.pid).children(recursive=True)]
+    for process in processes:
+        process.kill()
+    run.wait()
+
+
+def test_a_run_killed_20_times_resumes_to_the_same_results(study, tmp_path):
+    whole = Study.start(tmp_path / "whole")
+    for folder in (whole, study):
+        folder.config(small_config())
+    whole.run()
+    expected, inputs = outputs(whole), content_digest(study.path / "resources")
+    rng = random.Random(0)
+    for _ in range(20):
+        run = subprocess.Popen(
+            study.command(), cwd=study.path, stderr=subprocess.PIPE, start_new_session=True
+        )
+        with run.stderr:
+            if any(b"jobid:" in line for line in run.stderr):
+                time.sleep(rng.uniform(0, 1.5))
+            if run.poll() is None:
+                kill(run)
+            else:
+                assert run.returncode == 0
+        assert outputs(study).items() <= expected.items()
+        if rng.random() < 0.7:
+            study.run("--unlock")
+        else:
+            shutil.rmtree(study.path / ".snakemake")
+    study.run()
+    assert outputs(study) == expected
+    assert content_digest(study.path / "resources") == inputs
+
+
+def test_a_failing_job_names_its_cause_and_leaves_finished_work(study):
+    good = {"good": "resources/nelson2005/slowiaczek.csv"}
+    study.config({"models": good})
+    study.run()
+    finished = study.table("models/good/questions.csv")
+    (study.path / "bad.csv").write_text("question,answer,a,b\nprior,,0.7,0.6\nq,yes,0.1,0.2\n")
+    study.config({"models": good | {"bad": "bad.csv"}})
+    printed = study.run(fails=True)
+    assert "bad.csv" in printed and "1.3" in printed and "Traceback" not in printed
+    assert study.table("models/good/questions.csv").equals(finished)
+    assert not list(study.path.glob("results/models/bad/*"))
+
+
+def test_a_write_that_fails_half_way_leaves_no_output(study):
+    def limit():  # fails a write part-way, as a full disk does
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, 1_000_000))
+
+    study.config({"environments": {"e": {"trials": 50_000}}})
+    printed = study.run(fails=True, preexec_fn=limit)
+    assert "generate_environments failed" in printed and "File too large" in printed
+    assert "Traceback" not in printed
+    assert not list(study.path.glob("results/**/*.npy"))
+    study.run()
+    assert study.table("environments/e/any_disagreement.csv").trials.item() == 50_000
+
+
+def test_a_file_that_changes_during_its_job_is_not_trusted(study):
+    (study.path / "mine.py").write_text(
+        "def mine(prior, likelihood):\n"
+        "    open('mine.py', 'a').write('\\n')\n"
+        "    return likelihood[..., 0, 0]\n"
+    )
+    study.config({"norms": "mine.py:mine", "models": {"m": "resources/nelson2005/slowiaczek.csv"}})
+    assert "mine.py changed during the run" in study.run(fails=True)
+
+
+def test_a_wrong_config_stops_the_run_before_any_job(study):
+    study.config({"environments": {"e": {"trails": 10}}})
+    printed = study.run(fails=True)
+    assert "did you mean trials" in printed and "Traceback" not in printed
+    assert not (study.path / "results").exists()
