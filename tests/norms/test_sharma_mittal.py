@@ -36,10 +36,11 @@ def test_gains_are_right_to_six_digits(order, degree):
             assert is_zero or value == pytest.approx(float(expected), rel=1e-6, abs=0)
 
 
-def test_the_family_holds_information_gain_and_probability_gain():
-    model = models(1000, 3, 3)
+@pytest.mark.parametrize("shape", [(2, 2), (3, 3)])
+def test_the_family_holds_information_gain_and_probability_gain_with_its_zeros(shape):
+    model = models(20_000, *shape)
     shannon = usefulness(*model, "information_gain") * np.log(2)
-    assert_allclose(usefulness(*model, named(1, 1)), shannon, rtol=1e-8)
+    assert_allclose(usefulness(*model, named(1, 1)), shannon, rtol=1e-8, atol=1e-15)
     assert_allclose(usefulness(*model, named(np.inf, 2)), usefulness(*model, "probability_gain"))
 
 

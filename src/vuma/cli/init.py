@@ -7,10 +7,9 @@ from vuma.pipeline.home import HOME
 
 SNAKEFILE = """\
 # The rules come from the installed vuma, so an upgrade reaches this folder. Edit config.yaml.
-from vuma.pipeline.home import HOME
+from vuma.pipeline.home import include_rules
 
-
-include: HOME / "Snakefile"
+include_rules(workflow)
 """
 
 

@@ -42,11 +42,8 @@ def draw_pairs(agreement: pd.DataFrame, title: str) -> Figure:
     opposed.set_xlim(0, max(opposed.get_xlim()[1], 1))
     tied.set(xlabel="Either norm ties (%)", xlim=(0, 100))
     figure.legend(loc="outside lower center", ncols=2)
-    figure.suptitle(
-        f"{title}: {first.questions} features from {first.likelihood}, prior {first.prior}",
-        size="medium",
-        wrap=True,
-    )
+    setting = f"{first.questions} features, probabilities {first.likelihood}, prior {first.prior}"
+    figure.suptitle(f"{title}\n{setting}", size="medium")
     return figure
 
 

@@ -9,6 +9,8 @@ by subtracting two of them, but from the fall D in Renyi entropy:
 Gains are kept as a sign and a logarithm until the end.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from vuma.beliefs import Floats
@@ -19,12 +21,21 @@ _LOW_ORDER = 0.125
 _LOG_SMALLEST_NORMAL = np.log(np.finfo(float).smallest_normal)
 
 
+class _Gains(NamedTuple):
+    """Each answer's gain, (A, N). `noise` is its rounding error, as a share of its size."""
+
+    sign: Floats
+    log_size: Floats
+    noise: Floats
+    log_probability: Floats
+
+
 def sharma_mittal(order: float, degree: float, name: str) -> Norm:
     """The expected reduction, in nats, of the entropy of this order and degree."""
 
     def answer(q: Questions) -> Floats:
-        sign, log_size, _ = _answer_gains(q, order, degree)
-        return sign * np.exp(log_size)
+        gains = _answer_gains(q, order, degree)
+        return gains.sign * np.exp(gains.log_size)
 
     def question(q: Questions) -> Floats:
         sign, log_size = _expected_gain(q, order, degree)
@@ -41,29 +52,30 @@ def sharma_mittal(order: float, degree: float, name: str) -> Norm:
 
 def _expected_gain(q: Questions, order: float, degree: float) -> tuple[Floats, Floats]:
     """The sign (N,) and log size (N,) of each question's gain."""
-    sign, log_size, log_probability = _answer_gains(q, order, degree)
+    sign, log_size, noise, log_probability = _answer_gains(q, order, degree)
     log_terms = log_size + log_probability
     scale = np.nan_to_num(log_terms.max(axis=0), neginf=0.0)
     terms = np.exp(log_terms - scale)
     total = (sign * terms).sum(axis=0)
-    total = np.where(np.abs(total) > _NOISE * (1 + np.abs(scale)) * terms.sum(axis=0), total, 0.0)
+    rounding = ((noise + _NOISE * (1 + np.abs(scale))) * terms).sum(axis=0)
+    total = np.where(np.abs(total) > rounding, total, 0.0)
     return np.sign(total), np.log(np.abs(total)) + scale
 
 
-def _answer_gains(q: Questions, order: float, degree: float) -> tuple[Floats, Floats, Floats]:
-    """The sign, the log size and the log probability (A, N) of each answer's gain."""
+def _answer_gains(q: Questions, order: float, degree: float) -> _Gains:
     log_prior, _ = _normalised(np.log(q.prior))
     log_posterior, log_probability = _normalised(log_prior + q.log_likelihood)
     before = _renyi(log_prior, order)
     if order < _LOW_ORDER:
         fall = _low_order_fall(log_prior, log_posterior, order)
+        noise = np.zeros(fall.shape)
     else:
         fall = before - _renyi(log_posterior, order)
-        fall[np.abs(fall) <= _NOISE * before] = 0
-    fall = np.where(q.telling, fall, 0.0)
+        noise = np.fmin(_NOISE * before / np.abs(fall), 1)
+    fall = np.where(q.telling & (noise < 1), fall, 0.0)
     s = degree - 1
     log_size = np.maximum(s * fall, 0) - s * before + np.log(-_expm1_over(-np.abs(fall), abs(s)))
-    return np.sign(fall), log_size, np.where(q.telling, log_probability, -np.inf)
+    return _Gains(np.sign(fall), log_size, noise, np.where(q.telling, log_probability, -np.inf))
 
 
 def _normalised(log_weights: Floats) -> tuple[Floats, Floats]:
