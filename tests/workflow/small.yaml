@@ -19,3 +19,6 @@ participants:
     model: vuma_experiment
     file: resources/nelson2005/rankings.csv
     heat_map: {orders: [1, 2], degrees: [1, 2]}
+
+plans:
+  two_questions: {model: vuma_experiment, budget: 2}
