@@ -88,6 +88,15 @@ def test_a_fixed_prior_is_kept(prior, expected):
     assert design.model.prior.tolist() == expected
 
 
+def test_allowing_impossible_answers_does_not_trap_the_search_among_many_answers():
+    effort = QUICK | {"sweeps": 40}
+    free, bounded = (
+        optimise(FIVE, Constraints(answers=8, likelihood=(low, 1)), 1, **effort)
+        for low in (0, 0.01)
+    )
+    assert free.score >= bounded.score > 0
+
+
 def test_a_seed_gives_one_design_whatever_its_names():
     first = optimise(THREE, Constraints(3), 5, **QUICK)
     second = optimise(THREE, Constraints(3), 5, story=Story(questions=["a", "b", "c"]), **QUICK)

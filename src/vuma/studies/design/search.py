@@ -88,7 +88,7 @@ class _Population:
         for _ in range(0 if self.fixed_prior else 4 * constraints.hypotheses):
             self.prior = self._moved_prior(self.steps / 2)
         for question in [*self.likelihood] * 4 * constraints.answers:
-            moved = self._moved(question, self.limits, self.steps)
+            moved = self._moved(question, self.limits, self.steps, zeros=0)
             allowed = self._above_floor(self.prior, moved[None])
             question[allowed] = moved[allowed]
 
@@ -157,8 +157,12 @@ class _Population:
             self.record = record
             self.best = self.prior[c].copy(), self.likelihood[:, c] / self.steps
 
-    def _moved(self, rows: Steps, limits: Limits, reach: float) -> Steps:
-        """Distributions (C, R, N) with up to about `reach` steps passed between two outcomes."""
+    def _moved(self, rows: Steps, limits: Limits, reach: float, zeros: float = 0.5) -> Steps:
+        """Distributions (C, R, N) with up to about `reach` steps passed between two outcomes.
+
+        Only the share `zeros` of designs may make an outcome impossible. With many answers, every
+        question would soon have one, and the diagnosticities would tie at infinity for good.
+        """
         designs, each, outcomes = rows.shape
         moved = rows.reshape(-1, outcomes).copy()
         row = np.arange(len(moved))
@@ -169,9 +173,10 @@ class _Population:
         amount = np.rint(size * self.random.standard_normal((designs, each))).astype(int).ravel()
         low, high = np.array(limits)
         has, spare = moved[row, taker], moved[row, giver]
+        kept = np.repeat(self.random.random(designs) >= zeros, each)
         amount = amount.clip(
-            np.maximum(low[taker] - has, spare - high[giver]),
-            np.minimum(high[taker] - has, spare - low[giver]),
+            np.maximum(np.maximum(low[taker], kept & (has > 0)) - has, spare - high[giver]),
+            np.minimum(high[taker] - has, spare - np.maximum(low[giver], kept & (spare > 0))),
         )
         moved[row, taker] += amount
         moved[row, giver] -= amount

@@ -90,6 +90,8 @@ def known_reason(a: str, b: str, hypotheses: int, answers: int, equal_priors: bo
         alike = {"probability_gain", "impact", "likelihood_difference"}
         if pair <= alike | ({"take_the_difference"} if answers <= 3 else set()):
             return "With two equally likely hypotheses, each is a fixed multiple of the other."
+    if pair == {"probability_gain", "take_the_difference"} and answers == 2:
+        return "With yes/no questions, probability gain never falls as take-the-difference rises."
     return None
 
 
