@@ -203,6 +203,7 @@ def test_a_column_map_names_the_files_own_headers(study, said):
         ("id,Q1,Q2,Q3\np,1,2,3\n", {}, "never by position"),
         ("id,drink,gurgle,hoola\np,1,2,3\n", {}, "row 1: no column is for 'hula'"),
         ("id,drink,gurgle,hula,Hula\np,1,2,3,3\n", {}, "two columns are for the question 'hula'"),
+        ("Ada,hula>drink>gurgle\nBo,drink>hula>gurgle\n", {}, "no column is named after"),
         (WIDE, {}, "no responses below the header"),
         (WIDE + "p,10,20,30\n", {}, "no response is valid: invalid: the rank of 'drink'"),
         (WIDE + "p,1,2,3\n", {"columns": {"id": "who"}}, "no column 'who'"),

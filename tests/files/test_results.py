@@ -56,6 +56,12 @@ def test_text_is_never_live_but_negative_numbers_stay_numbers():
     ]
 
 
+def test_slices_join_up_and_nullable_types_leave_gaps(monkeypatch):
+    monkeypatch.setattr("vuma.files.results._SLICE_ROWS", 2)
+    frame = pd.DataFrame({"n": pd.array([1, None, 3], "Int64"), "x": [0.5, 1.0, 2.0]})
+    assert as_csv(frame) == "n,x\n1,0.5\n,1.0\n3,2.0\n"
+
+
 def test_only_a_named_index_is_written():
     frame = pd.DataFrame({"gain": [0.5]}, index=["hula"])
     assert as_csv(frame) == "gain\n0.5\n"

@@ -64,10 +64,16 @@ def read_model(path: str | PathLike[str]) -> BeliefModel:
         raise sheet.error_at("the model has no questions. Add a row for each answer.")
     answers = tuple(_answers(sheet, each, answer) for each in questions)
     likelihood = np.zeros((len(questions), len(hypotheses), max(map(len, answers))))
-    for table, each in zip(likelihood, questions, strict=True):
-        by_answer = _likelihood(sheet, each, columns)
-        table[:, : len(by_answer)] = by_answer.T
-        each.rows.clear()  # so that a large model is not held twice
+    for each in questions:
+        each.rows = _checked(sheet, each, columns)
+    # Rows are freed, the newest first, as they are copied: a large model is never held twice.
+    for table, each in zip(likelihood[::-1], questions[::-1], strict=True):
+        if len(each.rows) == 1:
+            np.subtract(1, each.rows[0], out=table[:, 1])
+        while each.rows:
+            last = each.rows.pop()
+            table[:, len(each.rows)] = last
+    del sheet, start, columns
     return BeliefModel(
         hypotheses, tuple(each.name for each in questions), answers, prior, likelihood
     )
@@ -175,16 +181,16 @@ def _with_complement(answer: str) -> tuple[str, str]:
     return answer, {"yes": "no", "no": "yes"}.get(fold(answer), f"not {answer}")
 
 
-def _likelihood(sheet: Sheet, question: _Question, columns: np.ndarray) -> Floats:
-    """(A, H) the probability of each answer to `question` under each hypothesis."""
+def _checked(sheet: Sheet, question: _Question, columns: np.ndarray) -> list[Floats]:
+    """The rows of `question`. If it has several, they sum to 1 under each hypothesis."""
     if len(question.rows) == 1:
-        return np.array([question.rows[0], 1 - question.rows[0]])
+        return question.rows
 
     def place(hypothesis: int) -> str:
         start = sheet.place(question.row_numbers[0], columns[hypothesis])
         return f"{start} (the answers to {question.name!r})"
 
-    return as_distributions(np.array(question.rows), place)
+    return list(as_distributions(np.array(question.rows), place))
 
 
 def write_model(model: BeliefModel, path: str | PathLike[str]) -> None:

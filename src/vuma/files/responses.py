@@ -58,14 +58,20 @@ def read_responses(
     names = [f"file {number + 1}" for number in range(len(paths))] if len(paths) > 1 else [""]
     files = [read_trials(p, study, people, name) for p, name in zip(paths, names, strict=True)]
     found, entries = joined([(each.trials, each.entries) for each in files])
-    source = np.repeat(np.arange(len(files)), [len(each.trials.person) for each in files])
+    source = np.repeat(
+        np.arange(len(files), dtype=np.int32), [len(each.trials.person) for each in files]
+    )
 
     kind = _KINDS.get(study.response, "rank")
-    responded = np.bincount(entries.row, minlength=len(source)) > 0
+    read = dict.fromkeys(name for each in files for name in each.read)
+    ignored = dict.fromkeys(name for each in files for name in each.ignored)
+    responded = np.zeros(len(source), bool)
+    responded[entries.row] = True
     unknown = (found.model == UNKNOWN) & responded & (found.reason == "")
     found.reason[unknown] = "invalid: names no model of this study"
     position = study.position(found.model[entries.row], found.sheet[entries.row], entries.label)
     values = judge(kind, entries, position, found.model, list(questions.values()), found.reason)
+    del files, entries, position  # most of a large study's memory
 
     order = np.lexsort((found.row_number, source))
     valid = found.reason[order] == ""
@@ -85,14 +91,13 @@ def read_responses(
             people.ids[found.person[trial]],
             int(found.row_number[trial]),
             models[found.model[trial]],
-            int(found.count[trial]),
+            int(found.people[trial]),
             found.reason[trial] + (f" ({names[source[trial]]})" if len(names) > 1 else ""),
         )
         for trial in left_out.tolist()
     )
-    read = dict.fromkeys(name for each in files for name in each.read)
     log.info("Responses are from the columns: %s.", ", ".join(read))
-    if ignored := dict.fromkeys(name for each in files for name in each.ignored):
+    if ignored:
         log.info("Columns that were not read: %s.", ", ".join(ignored))
     log.info("Read %d valid trials, and excluded %d.", len(kept), len(exclusions))
     ids = tuple(people.ids[member] for member in members.tolist())
@@ -114,10 +119,10 @@ def _counts(
     found: Found, kept: NDArray[np.intp], participant: NDArray[np.intp], paths: list[Path]
 ) -> NDArray[np.int64]:
     """(N,) how many people each participant stands for, on which all their trials must agree."""
-    counts = found.count[kept[np.unique(participant, return_index=True)[1]]]
-    if (differs := np.flatnonzero(counts[participant] != found.count[kept])).size:
+    counts = found.people[kept[np.unique(participant, return_index=True)[1]]]
+    if (differs := np.flatnonzero(counts[participant] != found.people[kept])).size:
         raise InputError(
             f"{paths[differs[0]]}, row {found.row_number[kept[differs[0]]]}: this id has another "
             "count in an earlier row. Give each group of people an id of its own."
         )
-    return counts
+    return counts.astype(np.int64)

@@ -5,9 +5,10 @@ Text that looks like a number is quoted and numbers never are, so a file carries
 
 import io
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,42 +23,54 @@ if TYPE_CHECKING:
 Columns = Mapping[str, Iterable[object]]
 
 _QUOTED = re.compile(r'"([^"]*(?:""[^"]*)*")')
+_REAL, _WHOLE = (float, np.floating), (int, np.integer, np.bool_)
+_SLICE_ROWS = 10_000  # so that a long frame is never all Python objects at once
 _TEXT_MARK = "\x01"
 
 
 def rows_as_csv(header: Iterable[object], rows: Iterable[Iterable[object]]) -> str:
     """CSV of text, numbers and truth values, with None and NaN left empty."""
-    as_text = cache(text_field)
-
-    def field(value: object) -> str:
-        if isinstance(value, float | np.floating):
-            return repr(float(value)) if value == value else ""
-        if isinstance(value, int | np.integer | np.bool_):
-            return str(value)
-        return "" if value is None else as_text(str(value))
-
-    lines = [",".join(text_field(str(name)) for name in header)]
-    lines.extend(",".join(map(field, row)) for row in rows)
-    return "\n".join(lines) + "\n"
+    return "".join(_lines(header, rows))
 
 
 def as_csv(table: "pd.DataFrame | Columns") -> str:
-    """What `write_table` writes, for a frame or for a mapping of columns, which needs no pandas.
-
-    A frame's index is dropped, unless it has a name.
-    """
-    if isinstance(table, Mapping):
-        header, columns = list(table), list(table.values())
-    else:
-        frame = table.reset_index() if any(table.index.names) else table
-        header = list(frame.columns)
-        columns = [column.to_numpy(dtype=object, na_value=None) for _, column in frame.items()]
-    return rows_as_csv(header, zip(*columns, strict=True))
+    """What `write_table` writes."""
+    return rows_as_csv(*_header_and_rows(table))
 
 
 def write_table(table: "pd.DataFrame | Columns", path: str | PathLike[str]) -> None:
-    """Write `table` as UTF-8 CSV, with every float in full and no text live as a formula."""
-    Path(path).write_bytes(as_csv(table).encode())
+    """Write `table` as UTF-8 CSV, with every float in full and no text live as a formula.
+
+    A mapping of columns needs no pandas. A frame's index is dropped, unless it has a name.
+    """
+    with Path(path).open("w", encoding="utf-8", newline="") as file:
+        file.writelines(_lines(*_header_and_rows(table)))
+
+
+def _header_and_rows(
+    table: "pd.DataFrame | Columns",
+) -> tuple[Iterable[object], Iterable[Iterable[object]]]:
+    if isinstance(table, Mapping):
+        return table, zip(*table.values(), strict=True)
+    frame = table.reset_index() if any(table.index.names) else table
+    slices = (frame.iloc[row : row + _SLICE_ROWS] for row in range(0, len(frame), _SLICE_ROWS))
+    rows = (part.astype(object).to_numpy(na_value=np.nan).tolist() for part in slices)
+    return frame.columns, chain.from_iterable(rows)
+
+
+def _lines(header: Iterable[object], rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    as_text = cache(text_field)
+
+    def field(value: object) -> str:
+        if isinstance(value, _REAL):
+            return repr(float(value)) if value == value else ""
+        if isinstance(value, _WHOLE):
+            return str(value)
+        return "" if value is None else as_text(str(value))
+
+    yield ",".join(text_field(str(name)) for name in header) + "\n"
+    for row in rows:
+        yield ",".join(map(field, row)) + "\n"
 
 
 def read_result(path: str | PathLike[str]) -> "pd.DataFrame":

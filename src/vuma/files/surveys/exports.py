@@ -89,7 +89,7 @@ def _jspsych(table: Table, labels: Labels, ranks: bool) -> Export:
     """A row per screen. A survey screen keeps its answers as JSON, which become columns."""
     clock = table.require("trial_index", "time_elapsed")
     ticks = table.parsed(clock, lambda cell: float(cell) if cell.isdecimal() else np.nan)
-    sessions = np.cumsum(np.diff(ticks, prepend=-1) <= 0)
+    sessions = np.cumsum(np.diff(ticks, prepend=-1) <= 0, dtype=np.intp)
     settings = frozenset(range(len(table.header)))
     if (response := table.find("response", "responses")) is not None:
         table = _with_fields(table, response, labels, ranks)

@@ -15,13 +15,20 @@ from vuma.files.surveys import values
 from vuma.files.surveys.exports import Export
 from vuma.files.surveys.labels import UNKNOWN, Block, Labels, words
 
-Indices = NDArray[np.intp]
+Indices = NDArray[np.signedinteger]  # 32 bits where there is one per entry, to halve the memory
 
 _RESPONSE = {
     "rank": ("rank", "ranks", "ranking", "ordering", "position", "response", "value"),
     "rating": ("rating", "ratings", "response", "value", "score"),
     "choice": ("choice", "chosen", "response", "value"),
 }
+
+
+def renumbered(numbers: Indices) -> tuple[Indices, Indices]:
+    """As `np.unique` with its inverse, for small numbers from 0, without a sort's memory."""
+    present = np.zeros(numbers.max(initial=-1) + 1, bool)
+    present[numbers] = True
+    return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[numbers]
 
 
 class Entries(NamedTuple):
@@ -96,10 +103,12 @@ class Layouts:
     def _long_parts(self, name: str, pairs: list[tuple[int, int]]) -> list[Part]:
         table = self.export.table
         asked, answered = (list(columns) for columns in zip(*pairs, strict=True))
-        codes, which = np.unique(table.codes[:, asked].ravel(), return_inverse=True)
+        codes, which = renumbered(table.codes[:, asked].ravel())
 
         def entries(block: Block) -> Entries:
-            label = np.array([block.get(index, UNKNOWN) for index in range(len(codes))])[which]
+            label = np.array([block.get(index, UNKNOWN) for index in range(len(codes))], np.int32)[
+                which
+            ]
             kept = np.flatnonzero(label != UNKNOWN)
             cells = table.codes[:, answered].ravel()[kept]
             return self._entries(kept // len(pairs), label[kept], cells)
@@ -120,13 +129,13 @@ class Layouts:
         titles = ("" if c in self.reserved else t for c, t in enumerate(self.export.titles))
 
         def part(name: str, block: Block) -> Part:
-            columns, labels = list(block), list(block.values())
+            columns, labels = list(block), np.array(list(block.values()), np.int32)
 
             def entries() -> Entries:
                 self._check_columns(block)
-                cells, rows = table.codes[:, columns], np.arange(len(table))
+                cells, rows = table.codes[:, columns], np.arange(len(table), dtype=np.int32)
                 if self.export.sessions is not None:
-                    rows = np.flatnonzero(cells.any(axis=1))
+                    rows = rows[cells.any(axis=1)]
                 repeated = np.repeat(rows, len(columns)), np.tile(labels, len(rows))
                 return self._entries(*repeated, cells[rows].ravel())
 
@@ -152,7 +161,7 @@ class Layouts:
             )
 
     def _entries(self, row: Indices, label: Indices, cells: NDArray[np.int32]) -> Entries:
-        codes, which = np.unique(cells, return_inverse=True)
+        codes, which = renumbered(cells)
         texts = [self.export.table.texts[code] for code in codes.tolist()]
         value = np.array([self.parse(text) for text in texts], float)
         if (doubtful := values.doubtful_thousand(texts)) is not None:
@@ -199,7 +208,8 @@ class Layouts:
         if not (self.export.tool or "response" in self.columns or self._value_column() is None):
             return []  # the responses are in that column, in codes, and this one is a stimulus
         titles, found = self.export.titles, self._name_columns()
-        found = [column for column in found if fold(titles[column]) not in self.labels.lookup]
+        # Names alone for a header mean that the file has none, and its first row is a person's.
+        found = [column for column in found if UNKNOWN in dict(self.labels.listed(titles[column]))]
         if self.response != "choice":
             column_texts = self.export.table.column
             found = [
@@ -257,7 +267,7 @@ class Layouts:
         shift = np.cumsum(sizes)[which] - np.cumsum(lengths)
         label, value = flat[np.arange(lengths.sum()) + np.repeat(shift, lengths)].T
         percent = np.zeros(len(value), bool)
-        return Entries(np.repeat(rows, lengths), label.astype(np.intp), value, percent)
+        return Entries(np.repeat(rows, lengths), label.astype(np.int32), value, percent)
 
 
 def _is_number(text: str) -> bool:

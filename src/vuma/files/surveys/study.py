@@ -92,10 +92,10 @@ class Study:
         asked = dict.fromkeys(fold(name) for each in self.questions.values() for name in each)
         questions = {name: index for index, name in enumerate(asked)}
         sheets = list(self.key.values()) if self.key else [{name: name for name in labels}]
-        question_of = np.full((len(sheets) + 1, len(labels) + 1), UNKNOWN)
+        question_of = np.full((len(sheets) + 1, len(labels) + 1), UNKNOWN, np.int32)
         for row, sheet in zip(question_of, sheets, strict=False):
             row[[labels[fold(n)] for n in sheet]] = [questions[fold(n)] for n in sheet.values()]
-        position_of = np.full((len(self.questions) + 1, len(questions) + 1), UNKNOWN)
+        position_of = np.full((len(self.questions) + 1, len(questions) + 1), UNKNOWN, np.int32)
         for row, names in zip(position_of, self.questions.values(), strict=False):
             row[[questions[fold(name)] for name in names]] = range(len(names))
         return question_of, position_of

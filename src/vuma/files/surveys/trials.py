@@ -11,7 +11,7 @@ from vuma.files.cells import fold
 from vuma.files.keys import sheet_id
 from vuma.files.surveys.exports import HEADER_NAMES, Export, as_export
 from vuma.files.surveys.labels import UNKNOWN, Labels
-from vuma.files.surveys.layouts import Entries, Indices, Layouts
+from vuma.files.surveys.layouts import Entries, Indices, Layouts, renumbered
 from vuma.files.surveys.parts import choose_parts
 from vuma.files.surveys.people import ID_NAMES, People, first_column_is_id, id_column
 from vuma.files.surveys.study import Study
@@ -26,7 +26,7 @@ class Found(NamedTuple):
 
     person: Indices
     row_number: Indices
-    count: NDArray[np.int64]
+    people: Indices  # how many the trial stands for
     model: Indices  # may be UNKNOWN
     sheet: Indices
     reason: NDArray[np.object_]  # "" unless the trial is already known to be invalid
@@ -81,16 +81,19 @@ def read_trials(path: Path, study: Study, people: People, file: str) -> FileTria
             trial = _long_trials(export.table, rows, entries, roles.get("trial"))
         else:
             trial = entries.row
-        _, first, trial = np.unique(trial, return_index=True, return_inverse=True)
-        found = Found._make(column[entries.row[first]] for column in rows)
+        distinct, trial = renumbered(trial)
+        first = np.full(len(distinct), len(table), entries.row.dtype)  # each trial's first row
+        np.minimum.at(first, trial, entries.row)
+        found = Found._make(column[first] for column in rows)
+        entries = entries._replace(row=trial)
         if model is not None:
             found.model[:] = study.models[fold(model)]
         if layout != "lists":  # a column or row for another model's question is no fault
             own = study.position(found.model[trial], found.sheet[trial], entries.label) >= 0
-            entries = entries._replace(value=np.where(own, entries.value, np.nan))
+            entries.value[~own] = np.nan
         if guessed and layout != "long" and "trial" not in roles:
-            _check_distinct(export.table, found, entries.row[first])
-        pieces.append((found, entries._replace(row=trial)))
+            _check_distinct(export.table, found, first)
+        pieces.append((found, entries))
     pieces.append(_silent(rows, [found for found, _ in pieces]))
     ignored = [n for c, n in enumerate(table.header) if n and c not in used | {roles.get("id")}]
     read = [export.table.header[column] for column in sorted(used - reserved)]
@@ -99,7 +102,10 @@ def read_trials(path: Path, study: Study, people: People, file: str) -> FileTria
 
 def joined(pieces: Sequence[tuple[Found, Entries]]) -> tuple[Found, Entries]:
     """The trials of `pieces` in turn, with their entries renumbered to match."""
-    starts = np.cumsum([0] + [len(found.person) for found, _ in pieces])
+    pieces = [piece for piece in pieces if len(piece[0].person)] or pieces[:1]
+    if len(pieces) == 1:  # the usual case, in which a large study need not be copied
+        return pieces[0]
+    starts = np.cumsum([0] + [len(found.person) for found, _ in pieces], dtype=np.int32)
     entries = [e._replace(row=e.row + start) for (_, e), start in zip(pieces, starts, strict=False)]
     return (
         Found._make(map(np.concatenate, zip(*(found for found, _ in pieces), strict=True))),
@@ -148,14 +154,14 @@ def _rows(
 
     def positions(role: str, find: Callable[[str], int], default: int) -> Indices:
         if role not in roles:
-            return np.full(len(table), default)
-        return table.parsed(roles[role], find).astype(np.intp)
+            return np.full(len(table), default, np.int32)
+        return table.parsed(roles[role], find).astype(np.int32)
 
     models, sheets = study.models, study.sheets
     model = positions("model", lambda c: models.get(fold(c), UNKNOWN), models.get("", UNKNOWN))
     sheet = positions("sheet", lambda c: sheets.get(sheet_id(c), UNKNOWN), 0)
     summary = positions("id", lambda cell: fold(cell) in _SUMMARIES, False) > 0
-    count = np.where(summary, 0, 1)
+    count = (~summary).astype(np.int32)
     if "count" in roles:
         count[~summary] = table.take(~summary).counts(roles["count"])
     reason = np.full(len(table), "", object)
@@ -168,7 +174,9 @@ def _rows(
     )
     for text, holds in reversed(faults):
         reason[holds] = text
-    return Found(person, table.row_numbers, count, model, sheet, reason)
+    return Found(
+        person.astype(np.int32), table.row_numbers.astype(np.int32), count, model, sheet, reason
+    )
 
 
 def _combined(*keys: NDArray[np.integer]) -> Indices:
@@ -222,5 +230,5 @@ def _silent(rows: Found, found: list[Found]) -> tuple[Found, Entries]:
     heard = np.concatenate([rows.person[:0], *(each.person for each in found)])
     people, first = np.unique(rows.person, return_index=True)
     silent = first[~np.isin(people, heard)]
-    none = np.empty(0, np.intp)
-    return Found._make(c[silent] for c in rows), Entries(none, none, none * 1.0, none > 0)
+    none = np.empty(0, np.int32)
+    return Found._make(c[silent] for c in rows), Entries(none, none, np.empty(0), none > 0)

@@ -25,18 +25,23 @@ def judge(
     `questions[model[trial]]`, or -1.
     """
     trial, value = entries.row, entries.value
-    sizes = np.array([len(each) for each in questions])[model]
+    sizes = np.array([len(each) for each in questions], np.int32)[model]
     shape = len(model), int(sizes.max(initial=1))
     asked = np.arange(shape[1]) < sizes[:, None]
-    known, given = position >= 0, ~np.isnan(value)
-    cell = trial[known] * shape[1] + position[known]
-    values = np.full(shape, np.nan)
-    values.ravel()[cell] = value[known]
-    times = np.bincount(cell, minlength=values.size).reshape(shape)
+    given = ~np.isnan(value)
+    # A spare last column takes the entries whose position is -1.
+    values = np.full((shape[0], shape[1] + 1), np.nan)
+    times = np.zeros(values.shape, np.int32)
+    values[trial, position] = value
+    np.add.at(times, (trial, position), np.int32(1))
+    values, repeated = values[:, :-1], times[:, :-1] > 1
+    del times
     valid = reasons == ""
 
     def has(entry: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        return np.bincount(trial[entry], minlength=shape[0]) > 0
+        found = np.zeros(shape[0], bool)
+        found[trial[entry]] = True
+        return found
 
     def exclude(trials: NDArray[np.bool_], reason: str) -> None:
         reasons[trials & valid] = reason
@@ -49,13 +54,15 @@ def judge(
         valid[trials] = False
 
     exclude(~has(given), NO_RESPONSE)
-    exclude(has(given & ~known), "invalid: names something other than the model's questions")
-    exclude_by_question(times > 1, "invalid: several responses to {!r}")
+    exclude(
+        has(given & (position < 0)), "invalid: names something other than the model's questions"
+    )
+    exclude_by_question(repeated, "invalid: several responses to {!r}")
     what = {"rank": "rank", "rating": "rating on the scale", "choice": "mark such as 1 or 0"}[kind]
     exclude_by_question(np.isinf(values), f"invalid: the response to {{!r}} is no {what}")
     if kind == "choice":
-        values = np.nan_to_num(values, posinf=0)
-        exclude(~values.any(axis=1), NO_RESPONSE)
+        values[~np.isfinite(values)] = 0
+        exclude(values.sum(axis=1) == 0, NO_RESPONSE)
         exclude(values.sum(axis=1) > 1, "invalid: more than one question is chosen")
         return values
     exclude_by_question(np.isnan(values) & asked, "incomplete: no response to {!r}")
