@@ -32,18 +32,17 @@ def draw_rules(rules: pd.DataFrame, first: int, last: int, threshold: float) -> 
 
     axes = panels[-1]
     axes.barh(shown.index, shown["sparsity"].fillna(0), color="#0072B2")
+    axes.grid(axis="y", color="#EEEEEE")
     axes.axvline(threshold, color="#D55E00", linestyle="--", linewidth=1)
     for place, value in enumerate(shown["sparsity"]):
         axes.annotate(
             "not computable" if pd.isna(value) else f"{value:.3g}",
-            (0 if pd.isna(value) else value, place),
-            (3, 0),
-            textcoords="offset points",
+            (1, place),
+            xycoords=("axes fraction", "data"),
             va="center",
             size="small",
-            bbox={"facecolor": "white", "edgecolor": "none", "pad": 0.5},
         )
-    axes.set_xlim(0, 1.18 * max(shown["sparsity"].fillna(0).max(), threshold, 0.01))
+    axes.set_xlim(0, 1.05 * max(shown["sparsity"].fillna(0).max(), threshold, 0.01))
     axes.set_xlabel(f"Sparsity: share of the numbers\nfrom {first:,} to {last:,} that fit")
     panels[0].set_yticks(shown.index, [_short(str(name)) for name in shown["rule"]])
     panels[0].set_ylim(len(shown) - 0.4, -0.6)

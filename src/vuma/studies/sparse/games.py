@@ -137,9 +137,10 @@ def _best_splits(prior: Prior, alive: Words, games: NDArray[np.intp]) -> Counts:
     alive_rows = np.take_along_axis(
         bitsets.unpack(alive, len(prior.probabilities)), prior.places[games], axis=1
     )
-    mass = alive_rows * prior.probabilities
+    rows = alive_rows.any(axis=0)
+    mass, says_yes = alive_rows[:, rows] * prior.probabilities[rows], prior.says_yes[rows]
     # Both sides are summed, since a subtraction would lose a tiny one.
-    lighter = np.minimum(mass @ prior.says_yes, mass @ ~prior.says_yes)
+    lighter = np.minimum(mass @ says_yes, mass @ ~says_yes)
     return ties.best(lighter).T.astype(np.uint8, order="C")
 
 

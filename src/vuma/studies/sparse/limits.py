@@ -3,7 +3,7 @@
 BLOCK = 2_000  # games that share a random stream; a job plays whole blocks
 MAX_QUERIES = 10_000
 MAX_HYPOTHESES = 1_000_000
-MAX_CELLS = 20_000_000
+MAX_CELLS = 10_000_000
 
 
 def size_refusal(hypotheses: int, queries: int) -> str | None:
