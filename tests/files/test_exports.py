@@ -189,3 +189,18 @@ def test_a_jspsych_stimulus_is_not_taken_for_the_response(study):
     text = jspsych(("html-keyboard-response", 0, "f", "Hula"), extra=("stimulus",))
     with pytest.raises(InputError, match="never by position"):
         study(text, "choice")
+
+
+def test_jspsych_screens_that_share_a_default_field_name_are_told_apart(study, said):
+    text = jspsych(
+        ("survey-multi-choice", 0, {"Q0": "Hula"}, "s1"),
+        ("survey-multi-choice", 1, {"Q0": "Left-handed"}, "s1"),
+        ("survey-text", 2, {"Q0": ""}, "s1"),
+    )
+    assert said(study(text, "choice")) == [("s1", [0, 0, 1])]
+
+
+def test_a_key_pressed_to_go_on_is_no_jspsych_trial(study, said):
+    screens = [("html-keyboard-response", 0, "a", ""), ("html-keyboard-response", 1, "k", "cards")]
+    text = jspsych(*screens, extra=("model",))
+    assert said(study(text, "choice", {"cards": "AK"})) == [("row 2", [0, 1])]

@@ -116,6 +116,7 @@ def test_a_row_of_means_is_no_participant(study):
     responses = study(WIDE + "p,1,2,3\nMean,1,2,3\n", "rating")
     assert responses.participants == ("p",)
     assert responses.exclusions == (("Mean", 3, "vuma", 0, "a summary of other rows"),)
+    assert study(WIDE + "mean,1,2,3\nSD,1,1,1\n", "rating").participants == ("mean",)
 
 
 def test_a_column_of_what_was_shown_is_not_taken_for_the_responses(study, said):

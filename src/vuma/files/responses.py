@@ -79,7 +79,7 @@ def read_responses(
     if not kept.size:
         raise InputError(_none_valid(paths, found))
     members, participant = np.unique(found.person[kept], return_inverse=True)
-    counts = _counts(found, kept, participant, [paths[index] for index in source[kept]])
+    counts = _counts(found, kept, participant, paths, source)
     models = [*questions, ""]
     by_model = [
         Trials(name, tuple(asked), participant[own], values[kept[own], : len(asked)])
@@ -116,13 +116,18 @@ def _none_valid(paths: list[Path], found: Found) -> str:
 
 
 def _counts(
-    found: Found, kept: NDArray[np.intp], participant: NDArray[np.intp], paths: list[Path]
+    found: Found,
+    kept: NDArray[np.intp],
+    participant: NDArray[np.intp],
+    paths: list[Path],
+    source: NDArray[np.int32],
 ) -> NDArray[np.int64]:
     """(N,) how many people each participant stands for, on which all their trials must agree."""
     counts = found.people[kept[np.unique(participant, return_index=True)[1]]]
     if (differs := np.flatnonzero(counts[participant] != found.people[kept])).size:
+        trial = kept[differs[0]]
         raise InputError(
-            f"{paths[differs[0]]}, row {found.row_number[kept[differs[0]]]}: this id has another "
+            f"{paths[source[trial]]}, row {found.row_number[trial]}: this id has another "
             "count in an earlier row. Give each group of people an id of its own."
         )
     return counts.astype(np.int64)

@@ -18,6 +18,7 @@ from vuma.files.tables import Table
 HEADER_NAMES = ("StartDate", "ResponseId", "trial_type", "psychopyVersion", "Timestamp")
 _QUALTRICS_TRIAL_RUN = re.compile(r"^(1|2|8|9|12|17)$|preview|test|spam", re.IGNORECASE)
 _TIMINGS = (".rt", ".started", ".stopped", ".duration", ".history", ".time")
+_UNNAMED_FIELD = re.compile(r"(P\d+_)?Q\d+")
 _HTML_TAG = re.compile(r"</?[a-z][^<>]*>")
 _DISPLAY_ORDER = re.compile(r"_DO(_|$)")
 
@@ -120,6 +121,10 @@ def _with_fields(table: Table, response: int, labels: Labels, ranks: bool) -> Ta
             cell = tidy(_HTML_TAG.sub("", str(by_position.get(int(cell), "null"))))
         plain[screen] = codes.setdefault(cell, len(codes))
     texts = list(codes)
+    for name, found in fields.items():
+        # Every screen with an unnamed question has a Q0, so only those that name one are trials.
+        if _UNNAMED_FIELD.fullmatch(name) and fold(name) not in labels.lookup:
+            fields[name] = {s: code for s, code in found.items() if labels.named_in(texts[code])}
     blocks = labels.blocks(tuple(fields)).values()
     kept = {
         name: by_screen

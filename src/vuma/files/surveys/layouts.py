@@ -244,12 +244,12 @@ class Layouts:
             return np.ones(len(table), bool)
         if self.export.tool != "jsPsych" or columns != [table.find("response", "responses")]:
             return np.asarray(table.codes[:, columns].any(axis=1))
-        # Every screen shares this column, so a miss counts only on a screen marked as a trial.
+        # Every screen shares this column, so where trials name their model, that marks them.
         named = table.parsed(columns[0], self.labels.named_in) > 0
         kinds, model = table.codes[:, table.require("trial_type")], self._named("model", ["model"])
-        if model is None:
+        if model is None or not table.codes[named, model].any():
             return named
-        return named | (np.isin(kinds, kinds[named]) & (table.codes[:, model] > 0))
+        return np.asarray(np.isin(kinds, kinds[named]) & (table.codes[:, model] > 0))
 
     def _listed(self, rows: Indices, column: int, place: float | None) -> Entries:
         texts, which = self.export.table.take(rows).distinct(column)

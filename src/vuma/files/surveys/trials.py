@@ -17,7 +17,8 @@ from vuma.files.surveys.people import ID_NAMES, People, first_column_is_id, id_c
 from vuma.files.surveys.study import Study
 from vuma.files.tables import Table, read_table
 
-_SUMMARIES = ("total", "totals", "sum", "mean", "average", "median", "sd")
+_AVERAGES = ("mean", "average", "median")
+_SUMMARIES = (*_AVERAGES, "total", "totals", "sum", "sd")
 _EMPTY_BYTES = 5  # a byte-order mark and a line end: all that an aborted session may leave
 
 
@@ -161,6 +162,8 @@ def _rows(
     model = positions("model", lambda c: models.get(fold(c), UNKNOWN), models.get("", UNKNOWN))
     sheet = positions("sheet", lambda c: sheets.get(sheet_id(c), UNKNOWN), 0)
     summary = positions("id", lambda cell: fold(cell) in _SUMMARIES, False) > 0
+    if summary.all():  # a file of published means has no other rows
+        summary = positions("id", lambda cell: fold(cell) not in _AVERAGES, False) > 0
     count = (~summary).astype(np.int32)
     if "count" in roles:
         count[~summary] = table.take(~summary).counts(roles["count"])

@@ -30,12 +30,13 @@ def judge(
     asked = np.arange(shape[1]) < sizes[:, None]
     given = ~np.isnan(value)
     # A spare last column takes the entries whose position is -1.
-    values = np.full((shape[0], shape[1] + 1), np.nan)
-    times = np.zeros(values.shape, np.int32)
-    values[trial, position] = value
+    times = np.zeros((shape[0], shape[1] + 1), np.int32)
     np.add.at(times, (trial, position), np.int32(1))
-    values, repeated = values[:, :-1], times[:, :-1] > 1
+    repeated = times[:, :-1] > 1
     del times
+    values = np.full((shape[0], shape[1] + 1), np.nan)
+    values[trial, position] = value
+    values = values[:, :-1]
     valid = reasons == ""
 
     def has(entry: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -69,6 +70,7 @@ def judge(
     if kind == "rank":
         outside = (values < 1) | (values > sizes[:, None])
         exclude_by_question(outside, "invalid: the rank of {!r} is out of range")
-    mixed = has(entries.percent) & has(~entries.percent & (value > 1))
-    exclude(mixed, "invalid: mixes percentages with plain numbers above 1")
+    if entries.percent.any():
+        mixed = has(entries.percent) & has(~entries.percent & (value > 1))
+        exclude(mixed, "invalid: mixes percentages with plain numbers above 1")
     return values
