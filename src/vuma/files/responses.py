@@ -69,7 +69,7 @@ def read_responses(
     responded[entries.row] = True
     unknown = (found.model == UNKNOWN) & responded & (found.reason == "")
     found.reason[unknown] = "invalid: names no model of this study"
-    position = study.position(found.model[entries.row], found.sheet[entries.row], entries.label)
+    position = study.position(found.model, found.sheet, entries)
     values = judge(kind, entries, position, found.model, list(questions.values()), found.reason)
     del files, entries, position  # most of a large study's memory
 

@@ -11,7 +11,7 @@ from vuma.files.cells import fold
 from vuma.files.keys import Key, sheet_id
 from vuma.files.surveys import values
 from vuma.files.surveys.labels import UNKNOWN, Labels
-from vuma.files.surveys.layouts import Indices
+from vuma.files.surveys.layouts import Entries, Indices
 
 RESPONSES = ("rank", "ordering", "rating", "choice")
 ROLES = ("id", "model", "trial", "question", "response", "count", "sheet")
@@ -77,10 +77,11 @@ class Study:
         """Each sheet's position in the key."""
         return {sheet_id(sheet): index for index, sheet in enumerate(self.key or ())}
 
-    def position(self, model: Indices, sheet: Indices, label: Indices) -> Indices:
-        """Where each label's question, on its sheet, stands in its model; or UNKNOWN."""
+    def position(self, model: Indices, sheet: Indices, entries: Entries) -> Indices:
+        """(E,) each entry's place in its model or UNKNOWN, from (T,) trials' models and sheets."""
         question_of, position_of = self._tables
-        return position_of[model, question_of[sheet, label]]
+        question = question_of[sheet[entries.row], entries.label]
+        return position_of[model[entries.row], question]
 
     @cached_property
     def _tables(self) -> tuple[Indices, Indices]:

@@ -90,8 +90,7 @@ def read_trials(path: Path, study: Study, people: People, file: str) -> FileTria
         if model is not None:
             found.model[:] = study.models[fold(model)]
         if layout != "lists":  # a column or row for another model's question is no fault
-            own = study.position(found.model[trial], found.sheet[trial], entries.label) >= 0
-            entries.value[~own] = np.nan
+            entries.value[study.position(found.model, found.sheet, entries) < 0] = np.nan
         if guessed and layout != "long" and "trial" not in roles:
             _check_distinct(export.table, found, first)
         pieces.append((found, entries))
