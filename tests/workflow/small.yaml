@@ -22,3 +22,15 @@ participants:
 
 plans:
   two_questions: {model: vuma_experiment, budget: 2}
+
+sparse:
+  small: {hypotheses: 20, queries: 12, games: 4000}
+
+number_rules:
+  paper: {file: resources/perfors_navarro2009/rules.csv}
+
+designs:
+  pair: {norms: [information_gain, impact], questions: 2, step: 0.1, searches: 1, sweeps: 5}
+
+power:
+  pair: {models: pair, noise: 0.3, participants: [10, 20], simulations: 10}
