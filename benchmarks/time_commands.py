@@ -9,7 +9,8 @@ from timing import BIN, as_long, command, fastest, snakemake, study
 
 def main():
     with study() as folder, tempfile.TemporaryDirectory() as bare:
-        Path(bare, "Snakefile").write_text("rule all:\n    input: []\n")
+        # With no job at all: even an idle job adds a second of waiting to the baseline.
+        Path(bare, "Snakefile").write_text('rule all:\n    input: "Snakefile"\n')
         build, megabytes = snakemake(folder)
         rerun, empty = fastest(lambda: snakemake(folder), lambda: snakemake(bare))
         as_long("The default run, beside an empty Snakemake run", build, empty, 50)

@@ -38,13 +38,9 @@ class ParticipantStudy(ResponseFile):
     heat_map: HeatMap = HeatMap()
 
     def check_names(self, key: str, models: Sequence[str], norms: Sequence[str]) -> None:
-        """Refuse a model or a norm that the rest of the config does not have."""
-        unknown = [model for model in self.model or () if model not in models]
-        if unknown or not models:
-            raise ValueError(
-                f"{key}.model takes names from models or designs "
-                f"({', '.join(models) or 'there are none'}), not {(unknown or ['nothing'])[0]}"
-            )
+        """Refuse what does not fit the models and norms in the rest of the config."""
+        if not models:
+            raise ValueError(f"{key}.model needs a model, but models and designs have none")
         if self.questions and len(self.model or models) > 1:
             raise ValueError(f"{key}.questions lists the questions of one model: name it in model")
         known = list(dict.fromkeys([*map(norm_name, norms), *NELSON, *HEURISTICS]))

@@ -50,33 +50,25 @@ class Config(Section):
         return self
 
     @model_validator(mode="after")
-    def _models_responded_to(self) -> Self:
-        for name, study in self.participants.items():
-            study.check_names(f"participants.{name}", [*self.models, *self.designs], self.norms)
-        return self
-
-    @model_validator(mode="after")
-    def _models_to_plan_for(self) -> Self:
-        known = [*self.models, *getattr(self, "designs", ())]
-        for name, study in self.plans.items():
-            if study.model and study.model not in known:
-                raise ValueError(
-                    f"plans.{name}.model takes a name from models or designs "
-                    f"({', '.join(known) or 'there are none'}), not {study.model}"
-                )
-        return self
-
-    @model_validator(mode="after")
-    def _models_to_simulate(self) -> Self:
+    def _known_models(self) -> Self:
         if both := sorted(self.models.keys() & self.designs.keys()):
             raise ValueError(f"models and designs both have a {both[0]}: rename one")
         known = [*self.models, *self.designs]
-        for name, study in self.power.items():
-            if unknown := [model for model in study.models if model not in known]:
+        named = {
+            **{
+                f"participants.{name}.model": s.model or [] for name, s in self.participants.items()
+            },
+            **{f"power.{name}.models": s.models for name, s in self.power.items()},
+            **{f"plans.{name}.model": [s.model] for name, s in self.plans.items() if s.model},
+        }
+        for key, models in named.items():
+            if unknown := [model for model in models if model not in known]:
                 raise ValueError(
-                    f"power.{name}.models takes names from models or designs "
+                    f"{key} takes a name from models or designs "
                     f"({', '.join(known) or 'there are none'}), not {unknown[0]}"
                 )
+        for name, study in self.participants.items():
+            study.check_names(f"participants.{name}", known, self.norms)
         return self
 
 
