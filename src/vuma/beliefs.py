@@ -28,7 +28,9 @@ def check_distributions(probabilities: Floats, axis: int, what: str) -> Floats:
     lowest = probabilities.min()
     if not lowest >= 0:
         raise InputError(f"The {what} holds {lowest}, which is not a probability.")
-    totals: Floats = probabilities.sum(axis, keepdims=True)
+    terms = probabilities.swapaxes(0, axis)
+    # For yes and no, one addition takes half as long as NumPy's sum.
+    totals: Floats = terms[0] + terms[1] if len(terms) == 2 else probabilities.sum(axis)
     for total in (totals.min(), totals.max()):
         if abs(total - 1) > SUM_TOLERANCE:
             raise InputError(f"The {what} must sum to 1, but sums to {total:.8g}.")

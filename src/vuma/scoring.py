@@ -17,6 +17,10 @@ from vuma.norms.questions import ANSWERS, HYPOTHESES, Formula, Questions
 
 CHUNK = 65_536  # probabilities
 
+# Once glibc has freed a block this large, it reuses smaller ones. Otherwise it returns each chunk's
+# temporaries to the system, and faulting them in again takes twice as long as the arithmetic.
+np.empty(31_000_000, dtype=np.uint8)
+
 
 def usefulness(prior: ArrayLike, likelihood: ArrayLike, norm: NormLike) -> Floats:
     """The usefulness (..., Q) of each question under `norm`.

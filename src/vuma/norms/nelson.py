@@ -33,7 +33,7 @@ def _log_ratio(q: Questions, i: slice, j: slice) -> Floats:
 
 def _real(evidence: Floats) -> Floats:
     """0 for evidence that is only rounding, or NaN because both hypotheses forbid the answer."""
-    return np.where(evidence > ROUNDING, evidence, 0.0)
+    return evidence if evidence.min() > ROUNDING else np.where(evidence > ROUNDING, evidence, 0.0)
 
 
 def _between_two(q: Questions, evidence: Evidence) -> Floats:
@@ -46,15 +46,21 @@ def _over_pairs(q: Questions, evidence: Evidence) -> Floats:
     total = np.zeros(q.likelihood.shape[-1])
     for first in range(len(q.prior) - 1):
         i, j = slice(first, first + 1), slice(first + 1, None)
-        pair = q.prior[i] + q.prior[j]
-        probability = q.prior[i] / pair * q.likelihood[i] + q.prior[j] / pair * q.likelihood[j]
         # An answer that rules a hypothesis out counts even if its probability underflows.
-        terms = np.maximum(probability, _SMALLEST) * evidence(q, i, j)
+        terms = np.maximum(_within_pair(q, i, j), _SMALLEST) * evidence(q, i, j)
         if not possible.all():
             terms = np.where(possible[i] & possible[j], terms, 0.0)
         total += terms.sum((HYPOTHESES, ANSWERS))
-    count = possible.sum((HYPOTHESES, ANSWERS))
+    count = len(possible) if possible.all() else possible.sum((HYPOTHESES, ANSWERS))
     return total / np.maximum(count * (count - 1) / 2, 1)
+
+
+def _within_pair(q: Questions, i: slice, j: slice) -> Floats:
+    """P(answer), given that one of the two hypotheses is true."""
+    if len(q.prior) == 2:
+        return q.probability
+    pair = q.prior[i] + q.prior[j]
+    return q.prior[i] / pair * q.likelihood[i] + q.prior[j] / pair * q.likelihood[j]
 
 
 def _entropy(belief: Floats) -> Floats:

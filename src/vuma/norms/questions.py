@@ -68,6 +68,8 @@ class Questions:
 
     def over_prior(self, values: Floats) -> Floats:
         """The expectation (A, N) of `values` (H, A, N) over the prior."""
+        if self.prior.shape[-1] == 1:  # one matrix product, which is faster
+            return (self.prior.ravel() @ values.reshape(len(values), -1)).reshape(values.shape[1:])
         mean: Floats = np.einsum("h...,h...->...", self.prior, values)
         return mean
 
