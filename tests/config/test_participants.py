@@ -22,7 +22,7 @@ def test_a_heat_map_takes_an_infinite_order(load):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"model": "third"}, r"pilot.model takes names .*\(first, second\), not third"),
+        ({"model": "third"}, r"pilot.model takes a name .*\(first, second\), not third"),
         ({"questions": ["a", "b"]}, "pilot.questions lists the questions of one model"),
         ({"unreported": {"count": 2, "mean_spearman": {"impcat": 0}}}, "impact, .*not impcat"),
         ({"unreported": {"count": 2, "mean_spearman": {"impact": 26}}}, "mean_spearman.impact"),

@@ -37,7 +37,7 @@ class Section(BaseModel):
                 guess = "".join(
                     f" (did you mean {k}?)" for k in get_close_matches(str(key), keys, 1)
                 )
-                raise ValueError(f"has no key {key}{guess}. It accepts {', '.join(keys)}")
+                raise ValueError(f"there is no key {key}{guess}. The keys are {', '.join(keys)}")
         return given
 
     def points(self, *keys: str) -> list[dict[str, Any]]:

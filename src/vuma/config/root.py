@@ -92,4 +92,4 @@ def _fault(details: ErrorDetails) -> str:
         cause = "needs a value"
     else:
         cause = f"{details['msg'].removeprefix('Input ')}, not {details['input']!r}"
-    return f"{key or 'config'}: {cause}"
+    return f"{key}: {cause}" if key else cause
