@@ -36,6 +36,9 @@ for stage in (
         include: f"workflow/rules/{stage}.smk"
 
 
+include: "workflow/rules/report.smk"
+
+
 rule all:
     default_target: True
     input:

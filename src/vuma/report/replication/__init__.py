@@ -1,0 +1,1 @@
+"""The papers' printed numbers and claims, each beside what the run gives for it."""

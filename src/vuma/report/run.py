@@ -1,0 +1,37 @@
+"""The results of one run. Only those of the present config are visible, never leftovers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from vuma.beliefs import BeliefModel
+from vuma.files.models import read_model
+from vuma.files.results import read_result
+
+
+@dataclass
+class Run:
+    """`config` holds the settings by section, and `results` maps "models/a/answers.csv" to a file.
+
+    `models` has the file of each belief model and design.
+    """
+
+    config: Mapping[str, Any]
+    results: Mapping[str, Path]
+    models: Mapping[str, Path]
+    _tables: dict[str, pd.DataFrame] = field(default_factory=dict, init=False)
+    _models: dict[str, BeliefModel] = field(default_factory=dict, init=False)
+
+    def table(self, name: str) -> pd.DataFrame:
+        """The result `name`, without its ending. Callers share the frame, and leave it as it is."""
+        if name not in self._tables:
+            self._tables[name] = read_result(self.results[f"{name}.csv"])
+        return self._tables[name]
+
+    def model(self, name: str) -> BeliefModel:
+        if name not in self._models:
+            self._models[name] = read_model(self.models[name])
+        return self._models[name]

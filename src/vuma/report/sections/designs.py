@@ -1,0 +1,55 @@
+"""The report on designed experiments."""
+
+import pandas as pd
+
+from vuma.report.run import Run
+from vuma.report.sections.models import model_table
+from vuma.report.sections.section import Section, StudyReport, leading
+from vuma.report.tables import Column, Table, filled, named
+from vuma.report.wording import listed, words
+
+
+def section(run: Run) -> Section:
+    studies = [_study(run, name) for name in run.config["designs"]]
+    return Section(
+        "designs",
+        "Designs",
+        "Which stimuli would tell the norms apart?",
+        "Two norms' separation is their highest disagreement strength (DStr, 0 to 100) over the "
+        "design's pairs of questions. A search on the grid of allowed probabilities raises the "
+        "weakest pair's separation, and proves no optimum. Stimulus sheets, their key and "
+        "training trials are in each design's folder under results/designs.",
+        studies,
+        leading(studies),
+    )
+
+
+def _weakest(pairs: pd.DataFrame) -> str:
+    """What a design does for its weakest pairs of norms."""
+    names = [f"{words(a)} from {words(b)}" for a, b in pairs[["norm_a", "norm_b"]].to_numpy()]
+    together = [name for name, apart in zip(names, pairs["separation"], strict=True) if not apart]
+    if together:
+        return f"cannot tell {listed(together, 3)}"
+    weakest = int(pairs["separation"].argmin())
+    return (
+        f"separates every pair of norms by at least {pairs['separation'].min():.1f} out of 100 "
+        f"({names[weakest]})"
+    )
+
+
+def _study(run: Run, name: str) -> StudyReport:
+    source = f"designs/{name}/separation"
+    pairs = run.table(source)
+    columns = filled(
+        named("Norm", pairs["norm_a"]),
+        Column("Prefers", pairs["question_a"]),
+        named("Other norm", pairs["norm_b"]),
+        Column("Which prefers", pairs["question_b"]),
+        Column("Separation", pairs["separation"], 1),
+        Column("Why not separated", pairs["reason"]),
+    )
+    tables = [
+        *model_table(run, name, f"designs/{name}/model", folded=False),
+        Table("separation", "The separation of each pair of norms", source, columns, folded=True),
+    ]
+    return StudyReport(name, f"The design {_weakest(pairs)}.", tables, [f"designs_{name}"])

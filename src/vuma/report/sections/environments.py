@@ -1,0 +1,65 @@
+"""The report on random environments."""
+
+from vuma.report.run import Run
+from vuma.report.sections.section import Section, StudyReport, leading
+from vuma.report.tables import Column, Table, named, setting_columns, setting_text, varying
+from vuma.report.wording import counted, percent, words
+
+
+def section(run: Run) -> Section:
+    studies = [_study(run, name) for name in run.config["environments"]]
+    return Section(
+        "environments",
+        "Random environments",
+        "How often do the norms disagree?",
+        "Each trial draws two hypotheses and some yes/no features, with uniformly random "
+        "probabilities. Two norms disagree when they order a pair of questions oppositely. A tie "
+        "is neither agreement nor disagreement. Standard errors (SE) are over trials.",
+        studies,
+        leading(studies, 1),
+    )
+
+
+def _study(run: Run, name: str) -> StudyReport:
+    trials_file, pairs_file = (
+        f"environments/{name}/{t}" for t in ("any_disagreement", "agreement")
+    )
+    trials, pairs = run.table(trials_file), run.table(pairs_file)
+    swept = varying(trials, ("prior", "likelihood", "questions"))
+    least, most = (trials.iloc[i] for i in (trials["share"].argmin(), trials["share"].argmax()))
+    among = counted(most["trials"], "random environment")
+    if not most["share"]:
+        finding = f"No two norms disagree in {among}."
+    elif swept:
+        low, high = (f"{percent(r['share'])} ({setting_text(r, swept)})" for r in (least, most))
+        finding = f"Some two norms disagree in {low} to {high} of {among}."
+    else:
+        pair = pairs.iloc[pairs["disagree"].argmax()]
+        finding = (
+            f"Some two norms disagree in {percent(most['share'])} of {among}, most often "
+            f"{words(pair['norm_a'])} and {words(pair['norm_b'])} "
+            f"({percent(pair['disagree'])} of pairs of questions)."
+        )
+    by_trial = [
+        *setting_columns(trials, swept or ["questions"]),
+        Column("Any (%)", trials["share"] * 100, 2),
+        Column("SE", trials["share_se"] * 100, 2),
+        Column("With an extreme probability (%)", trials["with_extreme"] * 100, 2),
+        Column("Without (%)", trials["without_extreme"] * 100, 2),
+    ]
+    by_pair = [
+        *setting_columns(pairs, swept),
+        named("Norm", pairs["norm_a"]),
+        named("Other norm", pairs["norm_b"]),
+        Column("Agree (%)", pairs["agree"] * 100, 2),
+        Column("Tie (%)", pairs["tie"] * 100, 2),
+        Column("Disagree (%)", pairs["disagree"] * 100, 2),
+        Column("SE", pairs["disagree_se"] * 100, 2),
+    ]
+    tables = [
+        Table("trials", "Trials with a disagreement", trials_file, by_trial),
+        Table("pairs", "Pairs of questions, by pair of norms", pairs_file, by_pair, folded=True),
+    ]
+    return StudyReport(
+        name, finding, tables, [f"environments_{name}_{k}" for k in ("sweep", "pairs")]
+    )

@@ -1,0 +1,69 @@
+"""The report on limiting cases."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from vuma.report.run import Run
+from vuma.report.sections.section import Section, StudyReport
+from vuma.report.tables import Column, Table, named
+from vuma.report.wording import capital, words
+
+_SOURCE = "limiting_cases/cases"
+_PRINTED_PRIORS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.995)  # the rows of Nelson's Tables B1 to B6
+
+
+def section(run: Run) -> Section:
+    pairs = run.table(_SOURCE).groupby(["norm_a", "norm_b"], sort=False)
+    peaks = run.table(_SOURCE).loc[pairs["dstr"].idxmax()]
+    mildest, strongest = (
+        f"{row['dstr']:.1f} between {words(row['norm_a'])} and {words(row['norm_b'])}"
+        for row in (peaks.iloc[peaks["dstr"].argmin()], peaks.iloc[peaks["dstr"].argmax()])
+    )
+    finding = f"On a scale to 100, disagreement can reach {strongest}"
+    finding += "." if mildest == strongest else f", and at most {mildest}."
+    columns = [named("Prefers a", peaks["norm_a"]), named("Prefers b", peaks["norm_b"])]
+    tables = [
+        Table("peaks", "Each pair's strongest disagreement", _SOURCE, columns + _case(peaks)),
+        *(_by_prior(str(a), str(b), cases) for (a, b), cases in pairs),
+    ]
+    return Section(
+        "limiting_cases",
+        "Limiting cases",
+        "How strongly can two norms disagree?",
+        "A norm's preference between two questions is its difference in usefulness, as a "
+        "percentile of such differences in random environments. Disagreement strength (DStr) is "
+        "the geometric mean of two opposite preferences. At each prior, a search finds the "
+        "questions a and b with the highest DStr. The tables give their chance of a yes under "
+        "the first and the second hypothesis.",
+        [StudyReport("", finding, tables, ["limiting_cases"])],
+        [finding],
+    )
+
+
+def _case(cases: pd.DataFrame) -> list[Column]:
+    features = [(question, given) for question in "ab" for given in ("first", "second")]
+    return [
+        Column("Prior (%)", cases["prior"] * 100, 1),
+        *(Column(f"{q}, {h} (%)", cases[f"{q}_given_{h}"] * 100, 2) for q, h in features),
+        Column("DStr", cases["dstr"], 2),
+    ]
+
+
+def _by_prior(a: str, b: str, cases: pd.DataFrame) -> Table:
+    """One pair's cases with every norm's preference, at Nelson's priors or as many others."""
+    printed = cases["prior"].isin(_PRINTED_PRIORS)
+    if printed.sum() == len(_PRINTED_PRIORS):
+        cases = cases[printed]
+    else:
+        spread = np.linspace(0, len(cases) - 1, len(_PRINTED_PRIORS)).round().astype(int)
+        cases = cases.iloc[np.unique(spread)]
+    preferences = [
+        Column(capital(words(column.removesuffix("_preference"))), cases[column], 2)
+        for column in cases.columns
+        if column.endswith("_preference")
+    ]
+    name = re.sub(r"[^\w.-]+", "_", f"{a}-{b}")
+    title = f"{capital(words(a))} (prefers a) against {words(b)}, with each norm's preference for a"
+    return Table(name, title, _SOURCE, _case(cases) + preferences, folded=True)

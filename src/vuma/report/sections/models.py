@@ -1,0 +1,112 @@
+"""The report on belief models."""
+
+import numpy as np
+
+from vuma.report.run import Run
+from vuma.report.sections.section import Section, StudyReport
+from vuma.report.tables import Column, Table, filled
+from vuma.report.wording import capital, counted, listed, words
+from vuma.ties import best
+
+_MOST_HYPOTHESES = 8  # a column each
+_SMALL_FILE = 100_000  # bytes. A larger model is not read again only to find it too wide
+
+
+def section(run: Run) -> Section:
+    names = run.config["models"]
+    studies = [_study(run, name) for name in names]
+    disputed = [name for name in names if not _agreed(_best_questions(run, name))]
+    if len(names) == 1:
+        finding = studies[0].finding
+    elif disputed:
+        finding = (
+            f"The norms disagree on the most useful question in {len(disputed)} of "
+            f"{counted(len(names), 'belief model')}: {listed(disputed)}."
+        )
+    else:
+        finding = f"In none of {len(names)} belief models do the norms dispute the best question."
+    return Section(
+        "models",
+        "Belief models",
+        "Which question does each norm find most useful?",
+        "Bayes' rule gives the beliefs after each answer, and each norm scores the change. "
+        "Information is in bits, and log diagnosticity is in base 10. Beyond two hypotheses, "
+        "the diagnosticities are means over pairs of them. A norm that cannot score a model is "
+        "left out.",
+        studies,
+        [finding],
+    )
+
+
+def model_table(run: Run, name: str, source: str, folded: bool) -> list[Table]:
+    """The model's probabilities, if a table can show them."""
+    if run.models[name].stat().st_size > _SMALL_FILE:
+        return []
+    model = run.model(name)
+    if len(model.hypotheses) > _MOST_HYPOTHESES:
+        return []
+    cells = [(q, a) for q, answers in enumerate(model.answers) for a in range(len(answers))]
+    values = np.vstack([model.prior, *(model.likelihood[q, :, a] for q, a in cells)])
+    decimals = next((d for d in (2, 3) if np.allclose(values, values.round(d), 0, 1e-9)), 4)
+    columns = [
+        Column("Question", ["Prior", *(model.questions[q] for q, _ in cells)]),
+        Column("Answer", ["", *(model.answers[q][a] for q, a in cells)]),
+        *(
+            Column(h, column, decimals)
+            for h, column in zip(model.hypotheses, values.T, strict=True)
+        ),
+    ]
+    title = "The prior, and each answer's probability under each hypothesis"
+    return [Table("model", title, source, columns, folded)]
+
+
+def _study(run: Run, name: str) -> StudyReport:
+    questions, answers = (run.table(f"models/{name}/{t}") for t in ("questions", "answers"))
+    norms, chosen = list(questions.columns[1:]), _best_questions(run, name)
+    by_question = [Column(capital(words(n)), questions[n], 3, chosen.get(n, ())) for n in norms]
+    by_answer = [Column(capital(words(n)), answers[n], 3) for n in ("probability", *norms)]
+    tables = [
+        Table(
+            "questions",
+            "Each question's usefulness, with each norm's best in bold",
+            f"models/{name}/questions",
+            [Column("Question", questions["question"]), *by_question],
+        ),
+        Table(
+            "answers",
+            "Each answer's usefulness",
+            f"models/{name}/answers",
+            [Column(c.capitalize(), answers[c]) for c in ("question", "answer")]
+            + filled(*by_answer),
+            folded=True,
+        ),
+        *model_table(run, name, "", folded=True),
+    ]
+    return StudyReport(name, _finding(questions["question"].tolist(), chosen), tables)
+
+
+def _best_questions(run: Run, name: str) -> dict[str, frozenset[int]]:
+    """The rows of each norm's best questions. A norm that ties them all has no say."""
+    table = run.table(f"models/{name}/questions")
+    masks = {norm: best(table[norm].to_numpy(float)) for norm in table.columns[1:]}
+    return {n: frozenset(m.nonzero()[0].tolist()) for n, m in masks.items() if not m.all()}
+
+
+def _agreed(chosen: dict[str, frozenset[int]]) -> bool:
+    return not chosen or bool(frozenset.intersection(*chosen.values()))
+
+
+def _finding(questions: list[str], chosen: dict[str, frozenset[int]]) -> str:
+    def names(rows: frozenset[int]) -> str:
+        return listed((f"“{questions[row]}”" for row in sorted(rows)), 3)
+
+    if not chosen:
+        only = len(questions) == 1
+        return "The model has one question." if only else "No norm prefers any question."
+    if _agreed(chosen):
+        return f"No norm prefers any question to {names(frozenset.intersection(*chosen.values()))}."
+    norms: dict[frozenset[int], list[str]] = {}
+    for norm, rows in chosen.items():
+        norms.setdefault(rows, []).append(words(norm))
+    views = (f"{names(rows)} by {listed(group, 6)}" for rows, group in norms.items())
+    return f"The norms disagree on what is most useful: {'; '.join(views)}."

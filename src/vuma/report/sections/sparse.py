@@ -1,0 +1,100 @@
+"""The report on twenty-questions games."""
+
+import pandas as pd
+
+from vuma.report.run import Run
+from vuma.report.sections.section import Section, StudyReport, leading
+from vuma.report.tables import Column, Table, named, setting_columns, setting_text, varying
+from vuma.report.wording import capital, counted, listed, words
+
+_SETTINGS = ("hypotheses", "available_queries", "sparsity", "explicit", "skip_useless")
+_RIVALS = {
+    "negative_test": "the negative test",
+    "limited_bisection": "limited bisection",
+    "optimal": "the optimal strategy",
+}
+_FEW = 2  # settings, each of which then gets a sentence
+_Z = 1.96
+
+
+def section(run: Run) -> Section:
+    studies = [_study(run, name) for name in run.config["sparse"]]
+    return Section(
+        "sparse",
+        "Sparse spaces",
+        "When is it best to ask for a yes?",
+        "A simulated learner holds a few of the rules that are still possible, and asks yes/no "
+        "queries until none separates the rest. The positive test asks what most of the held "
+        "rules affirm, the negative test what fewest do, and limited bisection what half do. The "
+        "optimal strategy minimises expected entropy, one query ahead. Every strategy plays the "
+        "same games. A shuffled copy of a space has its sparsity without its correlations.",
+        studies,
+        leading(studies, 1),
+    )
+
+
+def _study(run: Run, name: str) -> StudyReport:
+    source, copy = f"sparse/{name}/summary", f"sparse/{name}/shuffled/summary"
+    summary = run.table(source)
+    swept = varying(summary, _SETTINGS)
+    findings = [_finding(summary, swept)]
+    tables = [_table("queries", "Mean queries per game", source, summary, swept)]
+    if f"{copy}.csv" in run.results:
+        shuffled = run.table(copy)
+        findings.append(
+            f"The space's sparsity is {summary['sparsity'].iloc[0]:.2f}. On a shuffled copy: "
+            + _finding(shuffled, swept).replace("The", "the", 1)
+        )
+        tables.append(_table("shuffled", "The same on the shuffled copy", copy, shuffled, swept))
+    if len(alike := run.table(f"sparse/{name}/inseparable")):
+        groups = counted(alike["group"].nunique(), "group")
+        findings.append(f"No query separates the rows within {groups} ({len(alike):,} rows).")
+        members = alike.groupby("group")["hypothesis"].agg(lambda names: listed(names, 12))
+        columns = [Column("Group", members.index, 0), Column("Rows", members)]
+        title = "Rows that no query separates"
+        tables.append(Table("inseparable", title, f"sparse/{name}/inseparable", columns, True))
+    figures = [f"sparse_{name}_{kind}" for kind in ("curves", "sweep")]
+    return StudyReport(name, " ".join(findings), tables, figures)
+
+
+def _finding(summary: pd.DataFrame, swept: list[str]) -> str:
+    if not swept:
+        return f"The {_means(summary)}."
+    settings = [part for _, part in summary.groupby(swept, sort=False)]
+    if len(settings) <= _FEW:
+        return " ".join(
+            f"With {setting_text(s.iloc[0], swept)}, the {_means(s)}." for s in settings
+        )
+    records = []
+    for rival in ("negative_test", "limited_bisection"):
+        rows = summary[summary["strategy"] == rival]
+        extra, margin = rows["extra_queries"], _Z * rows["extra_queries_se"]
+        records.append(
+            f"beats {_RIVALS[rival]} in {(extra > margin).sum()} "
+            f"and loses to it in {(extra < -margin).sum()}"
+        )
+    return f"The positive test, at {len(settings)} settings, {'; it '.join(records)}."
+
+
+def _means(summary: pd.DataFrame) -> str:
+    means = dict(zip(summary["strategy"], summary["mean_queries"], strict=True))
+    rivals = listed(f"{means[rival]:.1f} for {text}" for rival, text in _RIVALS.items())
+    return f"positive test takes {means['positive_test']:.1f} queries on average, against {rivals}"
+
+
+def _table(name: str, title: str, source: str, summary: pd.DataFrame, swept: list[str]) -> Table:
+    if swept:
+        strategies = summary.groupby("strategy", sort=False)
+        columns = [
+            *setting_columns(strategies.get_group("positive_test"), swept),
+            *(Column(capital(words(str(s))), rows["mean_queries"], 2) for s, rows in strategies),
+        ]
+    else:
+        columns = [
+            named("Strategy", summary["strategy"]),
+            Column("Queries", summary["mean_queries"], 2),
+            Column("SE", summary["mean_queries_se"], 3),
+            Column("Beyond the positive test", summary["extra_queries"], 2),
+            Column("Paired SE", summary["extra_queries_se"], 3),
+        ]
+    return Table(name, f"{title} ({counted(summary['games'].iloc[0], 'game')})", source, columns)

@@ -1,0 +1,87 @@
+"""A table for people to read: the same one goes on the page and into a manuscript."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from vuma.report.wording import capital, rounded, words
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str
+    number: bool = False
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Column:
+    """Text, or numbers with so many `decimals`. The rows in `bold` are the best."""
+
+    header: str
+    values: Collection[Any]
+    decimals: int | None = None
+    bold: Collection[int] = ()
+
+    def cells(self) -> Iterator[Cell]:
+        for row, value in enumerate(self.values):
+            if isinstance(value, float) and math.isnan(value):
+                yield Cell("", self.decimals is not None)
+            elif self.decimals is not None:
+                yield Cell(rounded(value, self.decimals), True, row in self.bold)
+            else:
+                yield Cell(plain(value))
+
+
+@dataclass(frozen=True)
+class Table:
+    """`name` is one word for its files, and `source` the result that has it in full."""
+
+    name: str
+    title: str
+    source: str
+    columns: Sequence[Column]
+    folded: bool = False  # on the page, until the reader opens it
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
+
+    def rows(self, most: int | None = None) -> Iterator[tuple[Cell, ...]]:
+        return islice(zip(*(column.cells() for column in self.columns), strict=True), most)
+
+
+def plain(value: object) -> str:
+    """A name or a setting as text."""
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return "none" if math.isnan(value) else f"{value:.12g}"
+    return str(value)
+
+
+def named(header: str, names: Iterable[object]) -> Column:
+    """A column of norms or strategies, in words."""
+    return Column(header, [capital(words(name)) if isinstance(name, str) else "" for name in names])
+
+
+def varying(frame: pd.DataFrame, keys: Iterable[str]) -> list[str]:
+    """Those of the settings that a sweep varies."""
+    return [key for key in keys if key in frame and frame[key].nunique(dropna=False) > 1]
+
+
+def setting_columns(frame: pd.DataFrame, keys: Iterable[str]) -> list[Column]:
+    return [Column(capital(words(key)), frame[key]) for key in keys]
+
+
+def setting_text(row: "pd.Series[Any]", keys: Iterable[str]) -> str:
+    return ", ".join(f"{words(key)}: {plain(row[key])}" for key in keys)
+
+
+def filled(*columns: Column) -> list[Column]:
+    """The columns that hold anything."""
+    return [column for column in columns if any(cell.text for cell in column.cells())]
