@@ -50,7 +50,7 @@ class Study:
 
     def rules_run(self, *arguments, **options):
         """The rule of each job that a run starts, sorted, without the target rule."""
-        rules = re.findall(r"^(?:local)?rule (\w+):$", self.run(*arguments, **options), re.M)
+        rules = re.findall(r"^ *(?:local)?rule (\w+):$", self.run(*arguments, **options), re.M)
         return sorted(rule for rule in rules if rule != "all")
 
     def table(self, name):

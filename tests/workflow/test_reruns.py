@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 
 import pytest
 from folders import Study, small_config
@@ -113,6 +114,25 @@ def test_swapped_values_and_a_change_back_are_noticed(study, forget):
         study.run("results/models/m/answers.csv")
         seen.append(study.tables())
     assert seen[0] == seen[2] != seen[1]
+
+
+@pytest.mark.parametrize("hours", [-1, 9])
+def test_a_change_is_noticed_whatever_dates_a_copy_gives_the_files(study, hours):
+    def configure(error):
+        study.config({"models": {"m": {"selection_task": {"p": 0.2, "q": 0.3, "error": error}}}})
+
+    configure(0.1)
+    study.run("results/models/m/model.csv")
+    before = study.tables()
+    configure(0.2)
+    study.run("--dry-run")
+    shutil.rmtree(study.path / ".snakemake")
+    date = time.time() + 3600 * hours
+    for file in study.path.glob("results/**/*"):
+        os.utime(file, (date, date))
+    assert study.rules_run("results/models/m/model.csv") == ["build_model"]
+    assert study.tables() != before
+    assert study.rules_run("results/models/m/model.csv") == []
 
 
 def test_a_users_files_count_by_content_not_by_date(study):

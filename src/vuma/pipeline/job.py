@@ -15,7 +15,7 @@ from typing import Any
 
 from vuma.errors import InputError
 from vuma.pipeline.fingerprint import code_digest, content_digest
-from vuma.pipeline.recipes import read_recipe, retire_others
+from vuma.pipeline.recipes import mark_made, read_recipe
 
 PARTIAL = Path("results/.partial")
 
@@ -40,6 +40,7 @@ def run_job(snakemake: Any) -> Iterator[Job]:
     with _reporting(snakemake.rule, Path(snakemake.log[0])):
         recipe_file = Path(snakemake.input.recipe[0])
         recipe = read_recipe(recipe_file)
+        recipe_file.touch()  # Snakemake refuses outputs that are older than an input
         log.info("Settings: %s", recipe_file)
         with _staging(f"{snakemake.rule}.{recipe_file.parent.name}.") as stage:
             for output in snakemake.output:
@@ -52,7 +53,7 @@ def run_job(snakemake: Any) -> Iterator[Job]:
             _check_unchanged(recipe, Path(snakemake.scriptdir, f"{snakemake.rule}.py"))
             for output in snakemake.output:
                 _flush(stage / output)
-            retire_others(recipe_file)
+            mark_made(recipe_file)
             for output in snakemake.output:
                 (stage / output).replace(output)
         log.info("Done in %.1f s.", time.perf_counter() - started)

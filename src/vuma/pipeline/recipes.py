@@ -1,12 +1,13 @@
 """Recipes: the one mechanism that keeps results from going stale.
 
 A recipe is a file that holds a job's settings, with digests of its code and of the user's files.
-It is named after its own digest and is an input of the job. So any change makes a new input,
-newer than the job's outputs, which Snakemake notices even without its `.snakemake/` folder. The
-job reads its settings from the recipe, so it can depend on nothing that is not in there.
+It is named after its own digest and is an input of the job. Until the job has made its outputs
+from it, it is dated after them, so Snakemake reruns the job even without its `.snakemake/` folder.
+The job reads its settings from the recipe, so it can depend on nothing that is not in there.
 """
 
 import json
+import os
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -32,6 +33,8 @@ def recipe_inputs(script: Path, wildcards: dict[str, str], settings: dict[str, A
     path = RECIPES / script.stem / job / f"{digest(text.encode())}.json"
     if not path.exists():
         write_whole(path, text)
+    if not path.with_suffix(".made").exists():
+        _date_after_the_outputs(path)
     return [str(path), *sorted(map(str, built))]
 
 
@@ -40,11 +43,20 @@ def read_recipe(path: Path) -> dict[str, Any]:
     return recipe
 
 
-def retire_others(path: Path) -> None:
-    """Delete the job's other recipes, so that a change back to one of them counts as a change."""
-    for other in path.parent.glob("*.json"):
+def mark_made(path: Path) -> None:
+    """Record that the job's outputs follow this recipe, and no other."""
+    for other in path.parent.iterdir():
         if other != path:
             other.unlink(missing_ok=True)
+    path.with_suffix(".made").touch()
+
+
+def _date_after_the_outputs(path: Path) -> None:
+    path.touch()
+    for made in path.parent.glob("*.made"):
+        # Results can be dated in the future, as after unzipping in another time zone.
+        if (dated := made.stat().st_mtime) > path.stat().st_mtime:
+            os.utime(path, (dated + 600, dated + 600))
 
 
 def _paths(value: Any) -> Iterator[Path]:
