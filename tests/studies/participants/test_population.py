@@ -38,7 +38,7 @@ def test_the_sampler_agrees_with_plain_averaging_over_the_prior():
     draws = fit(rng, np.tile(rankings, (100, 1, 1)), PREDICTED[2:], 1_000).pooled()
 
     size = 200_000
-    shares, typical = rng.dirichlet(np.ones(3), size), rng.uniform(0, 0.75, size)
+    shares, typical = rng.dirichlet([0.5, 0.5, 1], size), rng.uniform(0, 0.75, size)
     atypical = (rng.random(size) * (rng.random(size) > 0.8))[:, None]
     weight, at_equal_shares = np.ones(size), np.ones(size)
     for ratio in np.exp(log_likelihood_ratio(rankings, PREDICTED[2:], NOISE_LEVELS)):
@@ -68,6 +68,12 @@ def test_known_shares_are_recovered_from_one_ranking_each_and_intervals_cover(
     assert draws.shares.mean((0, 1)) == pytest.approx(shares, abs=0.035)
     assert covered.mean(0).min() > 0.88
     assert covered[:, np.array(shares) > 0].mean() == pytest.approx(0.95, abs=0.03)
+
+
+def test_norms_without_followers_leave_the_random_responders_their_share():
+    draws = simulated_studies([0, 0, 0, 0, 1], 0.2, 100, 100, draws=2_000)
+    assert draws.shares[..., -1].mean() > 0.65  # a uniform prior gives 0.5
+    assert (share_intervals(draws.shares)[1][:, -1] == 1).mean() > 0.88
 
 
 def test_an_interval_reaches_1_when_everyone_follows_one_norm():

@@ -1,7 +1,7 @@
 """The posterior of the shares of people who follow each norm, by Markov chain Monte Carlo.
 
 This is the random-effects model of Stephan, Penny, Daunizeau, Moran and Friston (2009): each
-person follows one norm or responds at random, and the shares have a uniform Dirichlet prior.
+person follows one norm or responds at random, and the shares have a Dirichlet prior.
 It is sampled, because the usual variational fit is too sure of itself when one ranking leaves a
 person's norm in doubt.
 
@@ -17,6 +17,9 @@ from scipy.special import gammaln
 
 from vuma.beliefs import Floats
 
+# The prior's weights. Norms that nobody follows can mimic random responders, and under a uniform
+# prior they absorb them. So a norm has Jeffreys's 1/2, which lets its share be next to nothing.
+_NORM_WEIGHT, _RANDOM_WEIGHT = 0.5, 1.0
 _ALL_TYPICAL = 0.8  # the prior probability that nobody is atypical
 _NEGLIGIBLE = -500  # a floor under log likelihoods, which keeps every ratio of them finite
 
@@ -102,6 +105,7 @@ def sample(
     """A chain for each of E studies, in which `counts` (E, P) people gave `patterns` (E, P)."""
     studies, columns = len(patterns), evidence.any_level.shape[-1]
     people = counts.sum(1)
+    prior = np.append(np.full(columns - 1, _NORM_WEIGHT), _RANDOM_WEIGHT)
     shares = np.full((studies, columns), 1 / columns)
     quantiles = np.tile([0.4, 0.9], (studies, 1))  # of the two noise parameters, in their priors
     likelihood = evidence.at(_noise(quantiles), patterns)
@@ -120,14 +124,19 @@ def sample(
         # Gibbs for who follows which norm, and then for the shares.
         membership = likelihood * shares[:, None] / old[..., None]
         followers.append(np.einsum("epg->eg", rng.multinomial(counts, membership)))
-        shares = rng.standard_gamma(followers[-1] + 1)
+        shares = rng.standard_gamma(followers[-1] + prior)
         shares /= shares.sum(1, keepdims=True)
         all_shares.append(shares)
         all_noise.append(_noise(quantiles))
     # Savage and Dickey: the posterior density at equal shares, over the prior density there.
-    log_factor = gammaln(people + columns) - gammaln(columns) - people * np.log(columns)
-    log_factor = log_factor - gammaln(np.array(followers[-draws:]) + 1).sum(-1)
+    log_factor = _log_beta(prior) - _log_beta(followers[-draws:] + prior) - people * np.log(columns)
     return Draws(np.array(all_shares[-draws:]), np.array(all_noise[-draws:]), np.exp(log_factor))
+
+
+def _log_beta(weights: Floats) -> Floats:
+    """The log (...) of the normalising constant of a Dirichlet with `weights` (..., G + 1)."""
+    log_beta: Floats = gammaln(weights).sum(-1) - gammaln(weights.sum(-1))
+    return log_beta
 
 
 def _noise(quantiles: Floats) -> Floats:
