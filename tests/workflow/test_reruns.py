@@ -9,7 +9,7 @@ from folders import Study, small_config
 
 from vuma.pipeline.home import HOME, PACKAGE
 
-REPORTING = ("replicate", "write_manuscript_tables", "write_report")
+REPORTING = ("replicate_papers", "write_tables", "write_report")
 
 
 def own_work(rules):
