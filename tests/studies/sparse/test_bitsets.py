@@ -21,15 +21,22 @@ def test_packing_keeps_the_members_and_their_number(members):
 @pytest.mark.parametrize("members", SIZES)
 @pytest.mark.parametrize("count", [1, 3, 7, 63, 64, 65, 300])
 def test_the_first_members_and_their_overlap_equal_plain_counting(members, count):
-    sets, table = random_sets(members, 60), random_sets(members, 5, 60)
+    sets, table = random_sets(members, 60), random_sets(members, 90, 5)
     expected = sets & (sets.cumsum(axis=1) <= count)
     held = bitsets.first(bitsets.pack(sets), count)
     assert np.array_equal(bitsets.unpack(held, members), expected)
-    overlap = bitsets.overlap(bitsets.pack(table), held, count)
-    assert np.array_equal(overlap, (table & expected).sum(axis=-1))
+    games = np.random.default_rng(0).permutation(90)[:60]
+    overlap = bitsets.overlap(bitsets.pack(table), games, held, count)
+    assert np.array_equal(overlap.T, (table[games] & expected[:, None]).sum(axis=-1))
 
 
-@pytest.mark.parametrize("p", [0.0003, 0.2, 0.5, 1 / 3, 0.9997])
+@pytest.mark.parametrize("rows", [1, 2, 3, 50, 129])
+def test_running_totals_equal_cumsum(rows):
+    values = np.random.default_rng(rows).integers(9, size=(rows, 7))
+    assert np.array_equal(bitsets.running_total(values.copy()), values.cumsum(axis=0))
+
+
+@pytest.mark.parametrize("p", [3e-6, 0.0003, 0.2, 0.5, 1 / 3, 0.9997])
 def test_random_bits_have_their_probability_and_are_independent(p):
     bits = bitsets.unpack(bitsets.bernoulli(np.random.default_rng(0), p, (2, 20_000)), 128)
     for sample, chance in ((bits, p), (bits[:, ::2] & bits[:, 1::2], p * p)):

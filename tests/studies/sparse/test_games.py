@@ -1,6 +1,7 @@
 import logging
 import math
 from functools import cache
+from itertools import permutations
 
 import numpy as np
 import plain_games
@@ -99,6 +100,39 @@ def test_games_on_a_fixed_space_agree_with_the_plain_loop(rules, explicit, skip_
             (remaining, [game[:3][-1] for game in plain]),
         ):
             assert abs(fast - np.mean(slow)) <= 4 * np.std(slow) * math.sqrt(1 / 600 + 1 / 10_000)
+
+
+def exact_length(table, strategy, explicit, skip_useless):
+    """The mean length of a game, over every true rule, order of coming to mind, and tie."""
+
+    @cache
+    def to_go(alive, truth, unasked):
+        if (table[list(alive)] == table[truth]).all():
+            return 0
+        held = alive[:explicit]
+        yeses = table[list(held)].sum(axis=0)
+        merit = {"positive_test": yeses, "negative_test": -yeses, "random": 0 * yeses}[strategy]
+        skips = skip_useless and held == alive
+        offered = [q for q in unasked if not skips or 0 < yeses[q] < len(held)]
+        best = [q for q in offered if merit[q] == merit[offered].max()]
+        after = (tuple(h for h in alive if table[h, q] == table[truth, q]) for q in best)
+        return 1 + np.mean(
+            [to_go(a, truth, unasked - {q}) for a, q in zip(after, best, strict=True)]
+        )
+
+    rules, queries = range(len(table)), frozenset(range(table.shape[1]))
+    return np.mean([to_go(order, t, queries) for order in permutations(rules) for t in rules])
+
+
+@pytest.mark.parametrize("skip_useless", [False, True])
+@pytest.mark.parametrize("explicit", [1, 2, 3])
+def test_runs_of_useless_queries_take_as_long_as_asking_them_one_by_one(explicit, skip_useless):
+    table = np.array([[1, 0, 1, 1, 0, 0, 0], [0, 1, 1, 1, 0, 0, 0], [0, 0, 1, 1, 0, 0, 0]])
+    tally = play(Space.from_yes_no(table), Learner(explicit, skip_useless), 20_000, seed=0)
+    means = summary(tally).set_index("strategy")
+    for strategy in ("positive_test", "negative_test", "random"):
+        gap = means.mean_queries[strategy] - exact_length(table, strategy, explicit, skip_useless)
+        assert abs(gap) <= 4 * means.mean_queries_se[strategy]
 
 
 def test_games_on_random_spaces_agree_with_the_plain_loop():

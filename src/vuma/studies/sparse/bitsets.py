@@ -1,8 +1,6 @@
-"""Sets of rules as bits: (W, ..., G) holds W words of 64 rules for each of G games.
+"""Sets of rules as bits: (W, ...) holds W words of 64 rules for each set."""
 
-Games come last, so that every NumPy call runs along a long, contiguous axis.
-"""
-
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +10,9 @@ Words = NDArray[np.uint64]
 Counts = NDArray[np.integer[Any]]
 
 WORD = 64
-_TOSSES = 9  # after these, seven words in eight have no bit left tossing
+_CACHED = 2**15  # words worked on at a time, which then stay in the processor's cache
+_CELLS = 2**16  # equal parts of the range 0 to 1
+_UNDECIDED = 256  # in place of a byte, for a cell that several share
 
 
 def words_for(members: int) -> int:
@@ -39,15 +39,22 @@ def size(sets: Words, most: int) -> Counts:
     return sizes
 
 
-def overlap(table: Words, sets: Words, most: int) -> Counts:
-    """How many members (Q, G) of each game's set (W, G) are in each of its sets (W, Q, G).
+def overlap(table: Words, games: NDArray[np.intp], sets: Words, most: int) -> Counts:
+    """How many members (Q, N) of each set (W, N) are in each of its game's sets in `table`.
 
-    No set has over `most` members, so in a long one only a few words need to be looked at.
+    `table` is (W, G, Q), and no set has over `most` members. Empty words, as most are, cost little.
     """
-    if len(sets) <= 3 * most:
-        return size(table & sets[:, None], most)
-    words, games = np.argsort(sets == 0, axis=0, kind="stable")[:most], np.arange(sets.shape[1])
-    return np.ascontiguousarray(size(table[words, :, games] & sets[words, games, None], most).T)
+    words, dealt, queries = table.shape
+    used = np.flatnonzero(sets != 0)
+    rows = (np.arange(words)[:, None] * dealt + games).take(used)
+    counts = np.zeros((sets.size, queries), dtype=np.uint8)
+    step = _CACHED // queries + 1
+    for start in range(0, len(used), step):
+        shared = table.reshape(-1, queries).take(rows[start : start + step], axis=0)
+        shared &= sets.take(used[start : start + step, None])
+        counts[used[start : start + step]] = np.bitwise_count(shared)
+    total = counts.reshape(words, -1, queries).sum(axis=0, dtype=np.min_scalar_type(most + 1))
+    return np.ascontiguousarray(total.T)
 
 
 def first(sets: Words, count: int) -> Words:
@@ -66,29 +73,36 @@ def first(sets: Words, count: int) -> Words:
 
 
 def running_total(values: Counts) -> Counts:
-    """Cumulative sums down the rows, in place. Doubling beats `cumsum`, which goes by column."""
-    shift = 1
-    while shift < len(values):
-        values[shift:] = values[shift:] + values[:-shift]
-        shift *= 2
+    """Cumulative sums down the rows, in place. Pairing beats `cumsum`, which goes by column."""
+    if len(values) > 1:
+        values[1::2] += values[:-1:2]
+        running_total(values[1::2])
+        values[2::2] += values[1:-1:2]
     return values
 
 
 def bernoulli(rng: np.random.Generator, probability: float, shape: tuple[int, ...]) -> Words:
     """Words whose bits are each 1 with `probability`, independently.
 
-    Each bit tosses a coin until it sees heads, and heads at toss k gives it the probability's kth
-    binary digit. That is exact, and one random word tosses for 64 bits at once.
+    Each byte is drawn by inverting its distribution function. Sixteen random bits nearly always
+    decide it, and more are drawn where they do not, so this is exact.
     """
-    words = np.zeros(shape, dtype=np.uint64)
-    tossing = ~words
-    for _ in range(_TOSSES):
-        digit, probability = divmod(2 * probability, 1)
-        heads = rng.bit_generator.random_raw(shape)
-        heads &= tossing
-        tossing ^= heads
-        if digit:
-            words |= heads
-    if (rest := np.flatnonzero(tossing != 0)).size:
-        words.reshape(-1)[rest] |= tossing.take(rest) & bernoulli(rng, probability, rest.shape)
+    ends, by_cell = _byte_distribution(probability)
+    words = np.empty(shape, dtype="<u8")
+    octets = words.reshape(-1).view(np.uint8)
+    for start in range(0, len(octets), 2 * _CACHED):
+        part = octets[start : start + 2 * _CACHED]
+        cells = rng.bit_generator.random_raw(len(part) // 4).view(np.uint16)
+        part[:] = drawn = by_cell.take(cells)
+        rest = np.flatnonzero(drawn == _UNDECIDED)
+        part[rest] = ends.searchsorted((cells[rest] + rng.random(len(rest))) / _CELLS, "right")
     return words
+
+
+@lru_cache(maxsize=1)
+def _byte_distribution(probability: float) -> tuple[NDArray[np.float64], NDArray[np.uint16]]:
+    """Where on 0 to 1 each byte but the last ends, and the byte that fills each of _CELLS parts."""
+    ones = np.bitwise_count(np.arange(255))
+    ends = np.cumsum(probability**ones * (1 - probability) ** (8 - ones))
+    at_edge = ends.searchsorted(np.arange(_CELLS + 1) / _CELLS, "right").astype(np.uint16)
+    return ends, np.where(at_edge[:-1] == at_edge[1:], at_edge[1:], _UNDECIDED)

@@ -13,7 +13,7 @@ from vuma.studies.sparse import bitsets
 from vuma.studies.sparse.bitsets import Words
 from vuma.studies.sparse.limits import size_refusal
 
-BATCH_WORDS = 2**19  # games are played in batches whose tables hold about this many words
+BATCH_WORDS = 2**21  # games are played in batches whose tables hold about this many words
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Deal:
 
     hypotheses: int
     sparsity: float
-    table: Words  # (W, Q, G) the rules that say yes to each query
+    table: Words  # (W, G, Q) the rules that say yes to each query
     goal: Words  # (W, G) the true rule, and those that no query separates from it
     goal_probability: NDArray[np.float64]  # (G,)
     prior: Prior | None = None
@@ -74,7 +74,7 @@ def check_size(space: Space) -> None:
 def _deal_random(space: RandomSpace, games: int, rng: np.random.Generator) -> Iterator[Deal]:
     rules = space.hypotheses
     for batch in _batches(rules, space.queries, games):
-        shape = (bitsets.words_for(rules), space.queries, batch)
+        shape = (bitsets.words_for(rules), batch, space.queries)
         table = bitsets.bernoulli(rng, space.sparsity, shape)
         goal = _inseparable_from(rng.integers(rules, size=batch), table, rules)
         yield Deal(rules, space.sparsity, table, goal, bitsets.size(goal, rules) / rules)
@@ -93,22 +93,29 @@ def _deal_fixed(space: Space, games: int, rng: np.random.Generator) -> Iterator[
         yield Deal(
             rules,
             sparsity,
-            table=bitsets.pack(by_query.take(order, axis=1)),
+            table=_in_order(by_query, order),
             goal=bitsets.pack(classes[order] == classes[truth, None]),
             goal_probability=class_probability[classes[truth]],
             prior=None if space.prior is None else Prior(says_yes, space.prior, order.argsort(1)),
         )
 
 
+def _in_order(by_query: NDArray[np.bool_], order: NDArray[np.intp]) -> Words:
+    """The table (W, G, Q) of a space (Q, H) whose rules lie in each game's `order` (G, H)."""
+    pieces = np.array_split(by_query, min(len(by_query), 16))  # unpacked, they are 8 times the size
+    packed = [bitsets.pack(piece.take(order, axis=1)).swapaxes(1, 2) for piece in pieces]
+    return np.ascontiguousarray(np.concatenate(packed, axis=2))
+
+
 def _batches(rules: int, queries: int, games: int) -> list[int]:
     # With very few queries it is the order of each game's rules that fills the memory.
-    batch = max(1, BATCH_WORDS // (bitsets.words_for(rules) * max(queries, 16)))
+    batch = max(1, BATCH_WORDS // (bitsets.words_for(rules) * max(queries, 64)))
     return [min(batch, games - start) for start in range(0, games, batch)]
 
 
 def _inseparable_from(truth: NDArray[np.int64], table: Words, rules: int) -> Words:
     """The rules (W, G) that answer every query as rule `truth` (G,) does."""
     word, bit = np.divmod(truth.astype(np.uint64), bitsets.WORD)
-    says_yes = (table[word, :, np.arange(len(truth))].T >> bit) & 1
-    differ: Words = np.bitwise_or.reduce(table ^ -says_yes, axis=1)  # -1 has every bit set
+    says_yes = (table[word, np.arange(len(truth))] >> bit[:, None]) & 1
+    differ: Words = np.bitwise_or.reduce(table ^ -says_yes, axis=2)  # -1 has every bit set
     return ~differ & bitsets.pack(np.ones((1, rules), dtype=bool))

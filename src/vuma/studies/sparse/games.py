@@ -15,7 +15,10 @@ from vuma.studies.sparse import bitsets
 from vuma.studies.sparse.bitsets import Counts, Words
 from vuma.studies.sparse.deals import Deal, Prior, RandomSpace, deal
 from vuma.studies.sparse.limits import BLOCK
-from vuma.studies.sparse.strategies import NAMES, STRATEGIES, View, bisection
+from vuma.studies.sparse.strategies import NAMES, STRATEGIES, View
+from vuma.studies.sparse.unasked import Unasked
+
+_PATIENCE = 2  # queries in a row that eliminate nothing, before a search for more of their kind
 
 log = logging.getLogger(__name__)
 
@@ -94,42 +97,53 @@ def play_batch(
     batch: Deal, strategy: str, learner: Learner, rng: np.random.Generator
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The length (G,) of each game, and each query's change to the survivor totals (K + 1, 2)."""
-    rules, table, goal = batch.hypotheses, batch.table, batch.goal
+    rules, queries, table, goal = batch.hypotheses, batch.table.shape[2], batch.table, batch.goal
     holds_all = strategy == "full_bisection"
     explicit = rules if holds_all else min(learner.explicit, rules)
     games = np.arange(goal.shape[1])
     lengths = np.zeros(len(games), dtype=np.int64)
     alive = bitsets.pack(np.ones((1, rules), dtype=bool)).repeat(len(games), axis=1)
-    unasked = np.ones(table.shape[1:], dtype=np.uint8)
-    survivors = bitsets.size(alive, rules)
-    changes = [_moments(survivors)]
+    unasked = Unasked.every_query(queries, len(games))
+    survivors, idle = np.full(len(games), rules), np.zeros(len(games), dtype=np.int64)
+    changes = np.zeros((2, queries + 1), dtype=np.int64)
+    changes[:, 0] = survivors.sum(), survivors @ survivors
 
     while (going := (alive != goal).any(axis=0)).any():
-        lengths[games] += going
         # A finished game plays on without effect, until enough have finished to repay a copy.
-        if going.mean() < 0.6:
+        if going.mean() < 0.8:
             keep = np.flatnonzero(going)
-            table, goal, alive = table.take(keep, -1), goal.take(keep, -1), alive.take(keep, -1)
-            games, survivors, unasked = games[keep], survivors[keep], unasked.take(keep, -1)
+            going, games, survivors, idle = going[keep], games[keep], survivors[keep], idle[keep]
+            goal, alive = goal.take(keep, axis=1), alive.take(keep, axis=1)
+            unasked = unasked.of_games(keep)
 
         held = alive if explicit == rules else bitsets.first(alive, explicit)
-        yeses = bitsets.overlap(table, held, explicit)
-        view = View(yeses, bitsets.size(held, explicit), survivors, batch.sparsity)
-        if holds_all and batch.prior is not None:
-            merits = _best_splits(batch.prior, alive, games)
-        else:
-            merits = STRATEGIES[strategy](view)
-        merits = (merits + 1) * unasked
-        if learner.skip_useless:
-            merits *= (bisection(view) > 0) | (view.held < survivors)
+        yeses = bitsets.overlap(table, games, held, explicit)
+        holding = np.minimum(survivors, explicit).astype(yeses.dtype)
+        if not holds_all:
+            if (sees_all := holding == survivors).any():
+                unasked.set_aside(yeses, holding, sees_all)
+            if (stuck := going & ~sees_all & (idle >= _PATIENCE)).any():
+                of_all = np.zeros(yeses.shape, np.min_scalar_type(rules + 1))
+                of_all[:, stuck] = bitsets.overlap(table, games[stuck], alive[:, stuck], rules)
+                unasked.set_aside(of_all, survivors, stuck)
+            if learner.skip_useless:
+                unasked.useless *= ~sees_all
 
-        asked = _choose(merits, rng) * len(games) + np.arange(len(games))
-        unasked.put(asked, 0)
-        says_yes = table.reshape(len(table), -1).take(asked, axis=1)
+        if holds_all and batch.prior is not None:
+            merits = np.pad(_best_splits(batch.prior, alive, games), ((2, 0), (0, 0)))
+        else:
+            yeses = np.vstack([0 * holding, holding, yeses])  # first, the two useless kinds
+            merits = STRATEGIES[strategy](View(yeses, holding, survivors, batch.sparsity))
+        asked, wasted = unasked.ask(merits, rng)
+        lengths[games] = length = lengths[games] + going * (wasted + 1)
+
+        says_yes = table.reshape(len(table), -1).take(games * queries + asked, axis=1)
         alive &= np.where((says_yes & goal).any(axis=0), says_yes, ~says_yes)
-        before, survivors = survivors, bitsets.size(alive, rules)
-        changes.append(_moments(survivors) - _moments(before))
-    return lengths, np.array(changes)
+        before, survivors = survivors, bitsets.size(alive, rules).astype(np.int64)
+        idle = (idle + 1) * (survivors == before)
+        np.add.at(changes[0], length, survivors - before)
+        np.add.at(changes[1], length, survivors**2 - before**2)
+    return lengths, changes.T[: lengths.max() + 1]
 
 
 def _best_splits(prior: Prior, alive: Words, games: NDArray[np.intp]) -> Counts:
@@ -142,18 +156,3 @@ def _best_splits(prior: Prior, alive: Words, games: NDArray[np.intp]) -> Counts:
     # Both sides are summed, since a subtraction would lose a tiny one.
     lighter = np.minimum(mass @ says_yes, mass @ ~says_yes)
     return ties.best(lighter).T.astype(np.uint8, order="C")
-
-
-def _choose(merits: Counts, rng: np.random.Generator) -> NDArray[np.intp]:
-    """For each game, one of the queries (Q, G) of highest merit, at random."""
-    narrow = np.min_scalar_type(len(merits))
-    best_so_far = bitsets.running_total((merits == merits.max(axis=0)).astype(narrow))
-    passed_over = (rng.random(merits.shape[1]) * best_so_far[-1]).astype(narrow)
-    earlier = (best_so_far <= passed_over).view(np.uint8)
-    chosen: NDArray[np.intp] = earlier.sum(axis=0, dtype=narrow).astype(np.intp)
-    return chosen
-
-
-def _moments(survivors: Counts) -> NDArray[np.int64]:
-    wide = survivors.astype(np.int64)
-    return np.array([wide.sum(), wide @ wide])

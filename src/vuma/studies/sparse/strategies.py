@@ -1,7 +1,8 @@
 """The strategies: how much each one wants to ask each query.
 
 A strategy maps a `View` of G games to merits (Q, G): whole numbers from 0 to the number of rules
-held. The learner asks a query of the highest merit.
+held. The learner asks a query of the highest merit. A query's merit may depend on its own yeses,
+but not on those of the other queries.
 """
 
 from collections.abc import Callable
@@ -48,7 +49,8 @@ def optimal(view: View) -> Counts:
     for row, survivors, held in zip(
         merits, sizes.tolist(), view.held[example].tolist(), strict=True
     ):
-        row[: held + 1] = _information_ranks(held, survivors - held, view.sparsity)
+        ranks = _remembered_ranks if held < 1_000 else _information_ranks  # long rows fill memory
+        row[: held + 1] = ranks(held, survivors - held, view.sparsity)
     return merits.take(view.yeses + which * merits.shape[1])
 
 
@@ -87,8 +89,10 @@ def expected_information(held: int, unheld: int, sparsity: float) -> NDArray[np.
     return np.correlate(information, chance / chance.sum(), mode="valid")
 
 
-@lru_cache(maxsize=1024)
 def _information_ranks(held: int, unheld: int, sparsity: float) -> NDArray[np.intp]:
     """Whole numbers from 0 that are ordered, and tie, as `expected_information` is."""
     ranks = ties.ranks(expected_information(held, unheld, sparsity))
     return np.unique(-ranks, return_inverse=True)[1]
+
+
+_remembered_ranks = lru_cache(maxsize=8192)(_information_ranks)
