@@ -1,5 +1,6 @@
 """Tables for a manuscript, as CSV and as LaTeX."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -14,7 +15,7 @@ _ESCAPES = str.maketrans(
     {
         **{sign: f"\\{sign}" for sign in "&%$#_{}"},
         # In braces, these join no ligature, and are no argument of the \\ before them.
-        **{sign: f"{{{sign}}}" for sign in "[]*`-"},
+        **{sign: f"{{{sign}}}" for sign in "[]*`"},
         **dict.fromkeys([*map(chr, range(32)), "\x7f"], " "),
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
@@ -46,7 +47,7 @@ def as_csv(table: Table) -> str:
 
 
 def as_latex(table: Table, caption: str) -> str:
-    """A float that needs the booktabs package, or for a long table a longtable."""
+    """A float that shrinks to the width of the text, or for many rows a longtable."""
     layout = "".join(map(_alignment, table.columns))
     title = rf"\caption{{{escape(caption)}}}"
     head = [r"\toprule", _line(map(_header, table.columns)), r"\midrule"]
@@ -55,14 +56,21 @@ def as_latex(table: Table, caption: str) -> str:
         start = [r"{\small", rf"\begin{{longtable}}{{{layout}}}", rf"{title} \\"]
         lines = [*start, *head, r"\endfirsthead", *head, r"\endhead", *body, r"\end{longtable}}"]
     else:
-        start = [r"\begin{table}", r"\centering\small", title, rf"\begin{{tabular}}{{{layout}}}"]
-        lines = [*start, *head, *body, r"\end{tabular}", r"\end{table}"]
-    return "\n".join(lines) + "\n"
+        fit = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
+        start = [
+            r"\begin{table}",
+            r"\centering\small",
+            title,
+            fit,
+            rf"\begin{{tabular}}{{{layout}}}",
+        ]
+        lines = [*start, *head, *body, r"\end{tabular}}", r"\end{table}"]
+    return "\n".join(["% Needs the packages booktabs, graphicx and longtable.", *lines, ""])
 
 
 def escape(text: str) -> str:
     """`text` as LaTeX that prints it."""
-    return text.translate(_ESCAPES)
+    return re.sub("-(?=-)", "-{}", text.translate(_ESCAPES))
 
 
 def _csv_value(cell: Cell) -> object:

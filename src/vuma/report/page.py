@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from vuma.report.replication.summary import summarise
 from vuma.report.sections.section import Section
 
-SHOWN_ROWS = 20
+SHOWN_ROWS = 40
 
 
 def page(

@@ -12,7 +12,7 @@ from vuma.files.models import read_model
 from vuma.files.results import read_result
 
 
-@dataclass
+@dataclass(eq=False)
 class Run:
     """`config` holds the settings by section, and `results` maps "models/a/answers.csv" to a file.
 

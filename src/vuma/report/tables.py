@@ -27,13 +27,14 @@ class Column:
     values: Collection[Any]
     decimals: int | None = None
     bold: Collection[int] = ()
+    tiny: bool = False  # whether a value below the last decimal is shown, and not rounded to 0
 
     def cells(self) -> Iterator[Cell]:
         for row, value in enumerate(self.values):
             if isinstance(value, float) and math.isnan(value):
                 yield Cell("", self.decimals is not None)
             elif self.decimals is not None:
-                yield Cell(rounded(value, self.decimals), True, row in self.bold)
+                yield Cell(rounded(value, self.decimals, self.tiny), True, row in self.bold)
             else:
                 yield Cell(plain(value))
 
@@ -79,7 +80,7 @@ def setting_columns(frame: pd.DataFrame, keys: Iterable[str]) -> list[Column]:
 
 
 def setting_text(row: "pd.Series[Any]", keys: Iterable[str]) -> str:
-    return ", ".join(f"{words(key)}: {plain(row[key])}" for key in keys)
+    return ", ".join(f"{words(key)} = {plain(row[key])}" for key in keys)
 
 
 def filled(*columns: Column) -> list[Column]:

@@ -1,6 +1,5 @@
 """Norms, numbers and lists as they read in a sentence or a table."""
 
-import math
 from collections.abc import Iterable
 
 
@@ -12,6 +11,10 @@ def words(name: str) -> str:
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def uncapital(text: str) -> str:
+    return text[:1].lower() + text[1:]
 
 
 def listed(items: Iterable[object], most: int = 5) -> str:
@@ -26,14 +29,15 @@ def counted(count: float, thing: str, things: str = "") -> str:
     return f"{count:,.0f} {thing if count == 1 else things or thing + 's'}"
 
 
-def rounded(value: float, decimals: int) -> str:
-    """`value` to so many decimals, or to two digits if those would show it as 0."""
-    text = f"{value + 0.0:.{decimals}f}"
-    return f"{value:.2g}" if value and not float(text) else text
+def rounded(value: float, decimals: int, tiny: bool = False) -> str:
+    """`value` to so many decimals. Where `tiny` values matter, none of them is shown as 0."""
+    text = f"{value:z.{decimals}f}"
+    if tiny and value and not float(text):
+        return f"{value:.2g}"
+    return f"{value:.4g}" if decimals and abs(value) >= 1e7 else text
 
 
 def percent(share: float) -> str:
-    """A share in whole percent, with more digits where those would show none or all."""
-    nearest = min(share, 1 - share)
-    decimals = min(max(0, -math.floor(math.log10(nearest)) - 1), 6) if nearest > 0 else 0
-    return f"{share:.{decimals}%}"
+    """A share in percent, with enough decimals that it is taken for neither none nor all."""
+    texts = (f"{share:.{decimals}%}" for decimals in range(int(0 < share < 0.1), 12))
+    return next((text for text in texts if 0 < float(text[:-1]) < 100), f"{share:.0%}")

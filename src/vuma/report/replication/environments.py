@@ -4,7 +4,7 @@ import math
 from itertools import combinations, pairwise
 
 from vuma.norms.names import distinct, norm_name
-from vuma.report.replication.measure import STANDARD_ERRORS, Measured, Study, missing
+from vuma.report.replication.measure import STANDARD_ERRORS, Measured, Study, missing, swept
 
 
 def distinct_norms(study: Study) -> str:
@@ -33,6 +33,8 @@ def every_pair(study: Study, norms: str, outcome: str) -> Measured:
         raise missing(absent[0])
     pairs = map(frozenset, zip(table["norm_a"], table["norm_b"], strict=True))
     shares = dict(zip(pairs, table[outcome], strict=True))
+    if len(shares) < len(table):
+        raise swept()
     least = min(shares[frozenset(pair)] for pair in combinations(norms.split(), 2))
     return Measured(least > 0, note=f"In at least {least:.2%} of trials.")
 

@@ -5,7 +5,6 @@ An `environment` is a prior and the four feature probabilities. The first norm p
 
 import math
 from functools import lru_cache
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,6 +12,7 @@ import pandas as pd
 from vuma.files.arrays import read_arrays
 from vuma.norms.names import NELSON
 from vuma.report.replication.measure import STANDARD_ERRORS, Measured, Study, missing, numbers
+from vuma.report.run import Run
 from vuma.report.wording import words
 from vuma.studies.limiting_cases import Scales, preferences, scales_of
 from vuma.studies.preference import disagreement_strength
@@ -79,7 +79,7 @@ def _at_every_prior(study: Study, a: str, b: str) -> pd.DataFrame:
     cases = _cases(study, a, b)
     if not np.isin(PRIORS, cases.index).all():
         raise missing("some of the paper's 100 priors")
-    return cases.loc[PRIORS]
+    return cases.reindex(PRIORS)
 
 
 def _sides(study: Study, a: str, b: str, other: str) -> "pd.Series[bool]":
@@ -92,8 +92,7 @@ def _sides(study: Study, a: str, b: str, other: str) -> "pd.Series[bool]":
 
 def _preference(study: Study, norm: str, environment: str) -> tuple[float, float]:
     """A signed percentile on the run's scale, and its binomial standard error."""
-    sample = study.run.results["limiting_cases/reference_sample.npy"]
-    scales = {n: s for n, s in _scales(sample, sample.stat().st_mtime_ns).items() if n.name == norm}
+    scales = {n: scale for n, scale in _scales(study.run).items() if n.name == norm}
     prior, *features = numbers(environment)
     value = float(preferences(scales, np.array([prior]), np.array(features))[0, 0])
     trials = len(next(iter(scales.values())).differences)
@@ -108,5 +107,5 @@ def _dstr(study: Study, a: str, b: str, environment: str) -> tuple[float, float]
 
 
 @lru_cache(1)
-def _scales(sample: Path, _modified: int) -> Scales:
-    return scales_of(NELSON, *read_arrays(sample))
+def _scales(run: Run) -> Scales:
+    return scales_of(NELSON, *read_arrays(run.results["limiting_cases/reference_sample.npy"]))

@@ -1,6 +1,6 @@
 """What a measure is: a function from a study, and arguments in text, to the run's value."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,8 @@ from vuma.report.run import Run
 from vuma.report.wording import words
 
 Value = float | bool | str
+
+STANDARD_ERRORS = 3  # of their difference, within which two sampled values agree
 
 
 class Unavailable(Exception):
@@ -49,17 +51,19 @@ class Study:
         frame = self.table(table)
         if column not in frame:
             raise missing(column.removeprefix("spearman_"))
-        return dict(zip(frame[by].tolist(), frame[column].tolist(), strict=True))
-
-
-Measure = Callable[..., Value | Measured]
-
-# Two values agree within this many standard errors of their difference.
-STANDARD_ERRORS = 3
+        rows = frame[by].tolist(), frame[column].tolist()
+        values = dict(zip(*rows, strict=True))
+        if len(values) < len(frame) and frame.groupby(by)[column].nunique().max() > 1:
+            raise swept()
+        return values
 
 
 def missing(name: object) -> Unavailable:
     return Unavailable(f"The config leaves out {words(str(name))}.")
+
+
+def swept() -> Unavailable:
+    return Unavailable("The study has several values for this, where the paper has one.")
 
 
 def entry(values: Mapping[Any, Any], name: object) -> Any:

@@ -1,7 +1,7 @@
 """Measures of a scored belief model: Tables 3 to 6, 8 to 10, 12 and A1 of Nelson (2005)."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -64,16 +64,16 @@ def answer_order(study: Study, question: str, norm: str) -> str:
 
 def best(study: Study, norm: str, count: str) -> str:
     """The questions ranked `count` or better."""
-    return ", ".join(q for q, rank in _ranks(_questions(study, norm)).items() if rank <= int(count))
+    return _names(q for q, rank in _ranks(_questions(study, norm)).items() if rank <= int(count))
 
 
 def infinite(study: Study, norm: str) -> str:
-    return ", ".join(q for q, value in _questions(study, norm).items() if value == math.inf)
+    return _names(q for q, value in _questions(study, norm).items() if value == math.inf)
 
 
 def useful_without_gain(study: Study, norm: str) -> str:
     gain = _questions(study, "probability_gain")
-    return ", ".join(q for q, value in _questions(study, norm).items() if value and not gain[q])
+    return _names(q for q, value in _questions(study, norm).items() if value and not gain[q])
 
 
 def infinite_if_telling(study: Study, norm: str) -> bool:
@@ -81,6 +81,10 @@ def infinite_if_telling(study: Study, norm: str) -> bool:
     information = _questions(study, "information_gain")
     values = _questions(study, norm)
     return all((values[q] == math.inf) == (information[q] > 0) for q in values)
+
+
+def _names(questions: Iterable[str]) -> str:
+    return ", ".join(sorted(questions))
 
 
 def _questions(study: Study, norm: str) -> dict[str, float]:

@@ -15,6 +15,10 @@ def mean_response(study: Study, question: str) -> float:
     return float(entry(study.column("questions", "question", "mean_response"), question))
 
 
+def unreported(study: Study, norm: str) -> float:
+    return float(entry((study.settings["unreported"] or {}).get("mean_spearman", {}), norm))
+
+
 def by_norm(study: Study, norm: str, column: str) -> float:
     return float(entry(study.column("norms", "norm", column), norm))
 

@@ -30,7 +30,7 @@ def nonnegative(_: Study, norm: str) -> Measured:
 def additive(_: Study, norm: str) -> Measured:
     """Whether two answers together are worth the first, plus the second once the first is known."""
     prior, first, second = _grid()
-    possible = (first * second).all(axis=1)  # which also keeps every value finite
+    possible = (first * second).min(axis=1) > 0  # which also keeps every value finite
     after = prior * np.where(possible[:, None], first, 1)
     after /= after.sum(axis=1, keepdims=True)
     in_turn = _first_yes(norm) + _yes(after, second, norm)

@@ -16,7 +16,8 @@ class Published:
     """A printed number or claim, and how to get the run's value for it.
 
     `study` names the parts of the config that it rests on, of which the first is measured.
-    `of` holds the measure's arguments. "a + b" means that the value is printed once for both.
+    `measure` names a function in this package, and `of` holds its arguments. There, "a + b"
+    means that the value is printed once for both.
     """
 
     source: str
@@ -26,6 +27,10 @@ class Published:
     study: str
     measure: str
     of: str
+
+    @property
+    def is_input(self) -> bool:
+        return self.kind in ("input", "assumed")
 
 
 @dataclass(frozen=True)

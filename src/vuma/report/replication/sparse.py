@@ -6,7 +6,7 @@ from statistics import fmean
 
 import pandas as pd
 
-from vuma.report.replication.measure import STANDARD_ERRORS, Measured, Study, Value, entry
+from vuma.report.replication.measure import STANDARD_ERRORS, Measured, Study, Value, entry, swept
 
 
 def mean_queries(study: Study, strategy: str) -> float:
@@ -74,4 +74,7 @@ def above_equal_weights(study: Study, name: str, divisors: str) -> Measured:
 
 def _curve(study: Study, strategy: str) -> pd.DataFrame:
     curves = study.table("curves")
-    return curves[curves["strategy"] == strategy].set_index("queries")
+    curve = curves[curves["strategy"] == strategy].set_index("queries")
+    if not curve.index.is_unique:
+        raise swept()
+    return curve

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from vuma.report.tables import Column, Table
-from vuma.report.wording import counted, listed, rounded
+from vuma.report.wording import counted, listed, rounded, uncapital
 
 STATUSES = ("reproduced", "misprint", "differs", "unavailable")
 UNEXPLAINED = "Unexplained: neither a listed misprint nor a known difference accounts for it."
@@ -17,7 +17,7 @@ _MANY = 6  # rows with one note, which is then given once
 
 @dataclass(frozen=True)
 class Summary:
-    """The finding, if anything was compared; the counts; and tables of rows under each heading."""
+    """The finding, the counts by source, and tables of rows under each heading."""
 
     finding: str
     counts: Table
@@ -49,19 +49,22 @@ def summarise(table: pd.DataFrame) -> Summary:
 
 def _finding(rows: pd.DataFrame, unexplained: int) -> str:
     count = rows["status"].value_counts().reindex(STATUSES, fill_value=0)
-    differ = rows.loc[rows["status"] == "differs", "note"].value_counts()
     parts = [f"{count['reproduced']:,} reproduce"]
     if count["misprint"]:
         parts.append(counted(count["misprint"], "is a misprint", "are misprints"))
     if known := count["differs"] - unexplained:
-        reasons = counted((~differ.index.str.startswith(UNEXPLAINED)).sum(), "known reason")
-        parts.append(f"{counted(known, 'differs', 'differ')} for {reasons}")
+        parts.append(f"{counted(known, 'differs', 'differ')} for known reasons")
     if unexplained:
         parts.append(f"{counted(unexplained, 'differs', 'differ')} without an explanation")
-    return (
+    finding = (
         f"Of {len(rows) - count['unavailable']:,} published values and claims that this run can "
         f"check, {listed(parts)}. Another {count['unavailable']:,} cannot be checked."
     )
+    notes = rows.loc[rows["status"] == "differs", "note"].value_counts()
+    if known >= _MANY and notes.iloc[0] > count["differs"] / 2 and not unexplained:
+        reason = str(notes.index[0]).partition(". ")[0].rstrip(".")
+        finding += f" In {notes.iloc[0]} of the differences, {uncapital(reason)}."
+    return finding
 
 
 def _counts(rows: pd.DataFrame) -> Table:
@@ -74,12 +77,13 @@ def _counts(rows: pd.DataFrame) -> Table:
 
 
 def _by_note(rows: pd.DataFrame, many: float = _MANY) -> list[Table]:
-    """The rows with rare notes in one table, and then a folded table for each common note."""
+    """A folded table for each common note, and then one table of the rows with rare notes."""
     common = rows["note"].map(rows["note"].value_counts()) >= many
-    tables = [] if common.all() else [_rows("", rows[~common], folded=False)]
-    for note, part in rows[common].groupby("note", sort=False):
-        tables.append(_rows(str(note), part.drop(columns="note"), folded=True))
-    return tables
+    tables = [
+        _rows(str(note), part.drop(columns="note"), folded=True)
+        for note, part in rows[common].groupby("note", sort=False)
+    ]
+    return tables if common.all() else [*tables, _rows("", rows[~common], folded=False)]
 
 
 def _rows(title: str, rows: pd.DataFrame, folded: bool) -> Table:

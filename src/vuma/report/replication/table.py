@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from itertools import product
 
 from vuma.report.replication import (
@@ -14,21 +13,21 @@ from vuma.report.replication import (
     properties,
     sparse,
 )
-from vuma.report.replication.measure import Measure, Measured, Study, Unavailable
+from vuma.report.replication.measure import Measured, Study, Unavailable
 from vuma.report.replication.printed import Printed
 from vuma.report.replication.published import Explanation, Published
 from vuma.report.replication.summary import UNEXPLAINED
 from vuma.report.run import Run
+from vuma.report.tables import plain
 
 COLUMNS = ("source", "item", "published", "computed", "status", "note", "kind", "decimals")
 
-_INPUTS = ("input", "assumed")
-_MEASURES: dict[str, Measure] = {
-    name: function
+_MEASURES = {
+    module.__name__.rpartition(".")[2]: module
     for module in (measure, models, participants, environments, limiting_cases, sparse, properties)
-    for name, function in vars(module).items()
-    if getattr(function, "__module__", None) == module.__name__
 }
+
+Verdict = tuple[str, str]  # a status and a note
 
 
 def replicate(
@@ -38,40 +37,51 @@ def replicate(
 
     A result is judged only if every input of the studies behind it is the paper's.
     """
-    found = [(row, _measured(run, row), _explanation(row, explanations)) for row in published]
-    changes: dict[str, str] = {}
-    for row, measured, explanation in found:
-        if row.kind in _INPUTS and _judge_input(row, measured, explanation)[0] == "unavailable":
-            changes.setdefault(row.study.split()[0], _change(row, measured))
+    keys = {key for row in published for key in row.study.split()}
+    off = {
+        key: f"Switched off: the config has no {key}."
+        for key in keys
+        if Study(run, key).settings is None
+    }
+    judged, changed = [], dict(off)
+    for row in published:
+        absent = _first_reason(row, off)
+        measured = Unavailable(absent) if absent else _measured(run, row)
+        explanation = next((e for e in explanations if e.covers(row)), None)
+        judge = _judge_input if row.is_input and not absent else _judge
+        verdict = judge(row, measured, explanation)
+        if row.is_input and verdict[0] == "unavailable":
+            changed.setdefault(row.study.split()[0], verdict[1])
+        judged.append((row, measured, verdict))
 
     rows = []
-    for row, measured, explanation in found:
-        if row.kind == "assumed":
-            continue
-        if row.kind == "input":
-            status, note = _judge_input(row, measured, explanation)
-        else:
-            status, note = _judge(row, measured, explanation)
-            if reason := _other_setup(run, row, changes):
-                status, note = "unavailable", reason
+    for row, measured, verdict in judged:
+        if not row.is_input and (reason := _first_reason(row, changed)):
+            verdict = "unavailable", reason
         printed = Printed.parse(row.published)
         item = f"{row.item} (%)" if printed.percent else row.item
         computed = printed.in_units(measured.value) if isinstance(measured, Measured) else None
-        rows.append(
-            (row.source, item, printed.cell, computed, status, note, row.kind, printed.decimals)
-        )
+        if row.kind != "assumed":
+            rows.append(
+                (row.source, item, printed.cell, computed, *verdict, row.kind, printed.decimals)
+            )
     return {name: [row[i] for row in rows] for i, name in enumerate(COLUMNS)}
+
+
+def _first_reason(row: Published, reasons: Mapping[str, str]) -> str | None:
+    return next((reasons[key] for key in row.study.split() if key in reasons), None)
 
 
 def _measured(run: Run, row: Published) -> Measured | Unavailable:
     """The run's value. Where one number is printed for several, the one furthest from it."""
-    if reason := _other_setup(run, row, {}) or (not row.measure and "The run does not compute it."):
-        return Unavailable(reason)
+    values, absent = [], Unavailable("The run does not compute it.")
+    if not row.measure:
+        return absent
+    module, _, function = row.measure.partition(".")
     study = Study(run, row.study.partition(" ")[0])
-    values, absent = [], Unavailable()
     for arguments in product(*(part.split(" + ") for part in row.of.split("; ") if part)):
         try:
-            value = _MEASURES[row.measure](study, *arguments)
+            value = getattr(_MEASURES[module], function)(study, *arguments)
         except Unavailable as error:
             absent = error
         else:
@@ -80,28 +90,16 @@ def _measured(run: Run, row: Published) -> Measured | Unavailable:
     return max(values, key=lambda m: printed.gap(m.value)) if values else absent
 
 
-def _explanation(row: Published, explanations: Sequence[Explanation]) -> Explanation | None:
-    return next((explanation for explanation in explanations if explanation.covers(row)), None)
-
-
-def _other_setup(run: Run, row: Published, changes: Mapping[str, str]) -> str | None:
-    """Why the run is not the paper's, as far as this row goes."""
-    for key in row.study.split():
-        if Study(run, key).settings is None:
-            return f"Switched off: the config has no {key}."
-    return next((changes[key] for key in row.study.split() if key in changes), None)
-
-
 def _judge(
     row: Published, measured: Measured | Unavailable, explanation: Explanation | None
-) -> tuple[str, str]:
+) -> Verdict:
     if isinstance(measured, Unavailable):
         listed = explanation and explanation.status == "unavailable" and explanation.reason
         return "unavailable", listed or str(measured)
     printed = Printed.parse(row.published)
     if printed.agrees(measured.value, measured.error):
         slack = printed.tolerance(measured.error)
-        sampled = f"Within sampling error: ±{slack:.2g}." if measured.error else ""
+        sampled = f"Within rounding and sampling error: ±{slack:.2g}." if measured.error else ""
         return "reproduced", measured.note or sampled
     if explanation and _accounts_for(explanation, printed, measured):
         return explanation.status, f"{explanation.reason} {measured.note}".strip()
@@ -115,24 +113,17 @@ def _accounts_for(explanation: Explanation, printed: Printed, measured: Measured
 
 
 def _judge_input(
-    row: Published, measured: Measured | Unavailable, explanation: Explanation | None
-) -> tuple[str, str]:
+    row: Published, measured: Measured | Unavailable, misprint: Explanation | None
+) -> Verdict:
     """An input is the paper's exactly, or else the user has changed it."""
-    if isinstance(measured, Measured):
-        if explanation and not Printed.parse(explanation.expected).gap(measured.value):
-            return explanation.status, explanation.reason
-        if not explanation and not Printed.parse(row.published).gap(measured.value):
-            return "reproduced", "An input: the run uses the printed value."
-    return "unavailable", _change(row, measured)
-
-
-def _change(row: Published, measured: Measured | Unavailable) -> str:
-    key = row.study.split()[0]
+    change = f"Changed: the paper's settings no longer hold in {row.study.split()[0]}."
     if isinstance(measured, Unavailable):
-        reason = str(measured)
-        return reason if reason.startswith("Switched") else f"Changed: {key}. {reason}"
-    printed = Printed.parse(row.published)
-    value = printed.in_units(measured.value)
-    with suppress(ValueError):
-        value = f"{value:.10g}" + "%" * printed.percent
-    return f"Changed: {key} is not the paper's ({row.item}: {value}, not {row.published})."
+        return "unavailable", f"{change} {measured}"
+    needed = Printed.parse(misprint.expected if misprint else row.published)
+    if needed.gap(measured.value):
+        value = plain(needed.in_units(measured.value))
+        value += "%" * (needed.percent and not isinstance(measured.value, str))
+        return "unavailable", f"{change} For {row.item}, it has {value} in place of {needed.text}."
+    if misprint:
+        return misprint.status, misprint.reason
+    return "reproduced", "An input: the run uses the printed value."

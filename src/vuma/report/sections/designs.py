@@ -4,7 +4,7 @@ import pandas as pd
 
 from vuma.report.run import Run
 from vuma.report.sections.models import model_table
-from vuma.report.sections.section import Section, StudyReport, leading
+from vuma.report.sections.section import FEW, Section, StudyReport
 from vuma.report.tables import Column, Table, filled, named
 from vuma.report.wording import listed, words
 
@@ -20,20 +20,18 @@ def section(run: Run) -> Section:
         "weakest pair's separation, and proves no optimum. Stimulus sheets, their key and "
         "training trials are in each design's folder under results/designs.",
         studies,
-        leading(studies),
+        studies[:FEW],
     )
 
 
-def _weakest(pairs: pd.DataFrame) -> str:
-    """What a design does for its weakest pairs of norms."""
+def _finding(pairs: pd.DataFrame) -> str:
     names = [f"{words(a)} from {words(b)}" for a, b in pairs[["norm_a", "norm_b"]].to_numpy()]
     together = [name for name, apart in zip(names, pairs["separation"], strict=True) if not apart]
     if together:
-        return f"cannot tell {listed(together, 3)}"
-    weakest = int(pairs["separation"].argmin())
+        return f"The design cannot tell {listed(together, 3)}."
     return (
-        f"separates every pair of norms by at least {pairs['separation'].min():.1f} out of 100 "
-        f"({names[weakest]})"
+        f"The design tells every pair of norms apart. Its weakest separation, of "
+        f"{names[pairs['separation'].argmin()]}, is {pairs['separation'].min():.1f} out of 100."
     )
 
 
@@ -52,4 +50,4 @@ def _study(run: Run, name: str) -> StudyReport:
         *model_table(run, name, f"designs/{name}/model", folded=False),
         Table("separation", "The separation of each pair of norms", source, columns, folded=True),
     ]
-    return StudyReport(name, f"The design {_weakest(pairs)}.", tables, [f"designs_{name}"])
+    return StudyReport(name, _finding(pairs), tables, [f"designs_{name}"])

@@ -1,7 +1,7 @@
 """The report on random environments."""
 
 from vuma.report.run import Run
-from vuma.report.sections.section import Section, StudyReport, leading
+from vuma.report.sections.section import Section, StudyReport
 from vuma.report.tables import Column, Table, named, setting_columns, setting_text, varying
 from vuma.report.wording import counted, percent, words
 
@@ -16,7 +16,7 @@ def section(run: Run) -> Section:
         "probabilities. Two norms disagree when they order a pair of questions oppositely. A tie "
         "is neither agreement nor disagreement. Standard errors (SE) are over trials.",
         studies,
-        leading(studies, 1),
+        studies[:1],
     )
 
 
@@ -32,11 +32,11 @@ def _study(run: Run, name: str) -> StudyReport:
         finding = f"No two norms disagree in {among}."
     elif swept:
         low, high = (f"{percent(r['share'])} ({setting_text(r, swept)})" for r in (least, most))
-        finding = f"Some two norms disagree in {low} to {high} of {among}."
+        finding = f"Of {among}, the share in which some norms disagree runs from {low} to {high}."
     else:
         pair = pairs.iloc[pairs["disagree"].argmax()]
         finding = (
-            f"Some two norms disagree in {percent(most['share'])} of {among}, most often "
+            f"Some norms disagree in {percent(most['share'])} of {among}, most often "
             f"{words(pair['norm_a'])} and {words(pair['norm_b'])} "
             f"({percent(pair['disagree'])} of pairs of questions)."
         )

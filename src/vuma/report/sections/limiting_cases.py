@@ -1,6 +1,7 @@
 """The report on limiting cases."""
 
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,17 +18,18 @@ _PRINTED_PRIORS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.995)  # the rows of Nelson's Table
 def section(run: Run) -> Section:
     pairs = run.table(_SOURCE).groupby(["norm_a", "norm_b"], sort=False)
     peaks = run.table(_SOURCE).loc[pairs["dstr"].idxmax()]
-    mildest, strongest = (
-        f"{row['dstr']:.1f} between {words(row['norm_a'])} and {words(row['norm_b'])}"
-        for row in (peaks.iloc[peaks["dstr"].argmin()], peaks.iloc[peaks["dstr"].argmax()])
+    strongest, mildest = (peaks.iloc[i] for i in (peaks["dstr"].argmax(), peaks["dstr"].argmin()))
+    finding = (
+        f"The strongest disagreement, {strongest['dstr']:.1f} out of 100, is {_pair(strongest)}."
     )
-    finding = f"On a scale to 100, disagreement can reach {strongest}"
-    finding += "." if mildest == strongest else f", and at most {mildest}."
+    if mildest["dstr"] < strongest["dstr"]:
+        finding += f" That {_pair(mildest)} peaks at {mildest['dstr']:.1f}."
     columns = [named("Prefers a", peaks["norm_a"]), named("Prefers b", peaks["norm_b"])]
     tables = [
         Table("peaks", "Each pair's strongest disagreement", _SOURCE, columns + _case(peaks)),
         *(_by_prior(str(a), str(b), cases) for (a, b), cases in pairs),
     ]
+    studies = [StudyReport("", finding, tables, ["limiting_cases"])]
     return Section(
         "limiting_cases",
         "Limiting cases",
@@ -37,9 +39,13 @@ def section(run: Run) -> Section:
         "the geometric mean of two opposite preferences. At each prior, a search finds the "
         "questions a and b with the highest DStr. The tables give their chance of a yes under "
         "the first and the second hypothesis.",
-        [StudyReport("", finding, tables, ["limiting_cases"])],
-        [finding],
+        studies,
+        studies,
     )
+
+
+def _pair(case: "pd.Series[Any]") -> str:
+    return f"between {words(case['norm_a'])} and {words(case['norm_b'])}"
 
 
 def _case(cases: pd.DataFrame) -> list[Column]:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from vuma.report.run import Run
-from vuma.report.sections.section import Section, StudyReport
+from vuma.report.sections.section import FEW, Section, StudyReport
 from vuma.report.tables import Column, Table, filled
-from vuma.report.wording import capital, counted, listed, words
+from vuma.report.wording import capital, listed, words
 from vuma.ties import best
 
 _MOST_HYPOTHESES = 8  # a column each
@@ -15,16 +15,13 @@ _SMALL_FILE = 100_000  # bytes. A larger model is not read again only to find it
 def section(run: Run) -> Section:
     names = run.config["models"]
     studies = [_study(run, name) for name in names]
-    disputed = [name for name in names if not _agreed(_best_questions(run, name))]
-    if len(names) == 1:
-        finding = studies[0].finding
-    elif disputed:
-        finding = (
-            f"The norms disagree on the most useful question in {len(disputed)} of "
-            f"{counted(len(names), 'belief model')}: {listed(disputed)}."
+    disputed = [study for study in studies if not _agreed(_best_questions(run, study.name))]
+    overview = f"The norms agree on the most useful question in all {len(names)} belief models."
+    if disputed:
+        overview = (
+            f"The norms disagree on the most useful question in {len(disputed)} of {len(names)} "
+            f"belief models: {listed(study.name for study in disputed)}."
         )
-    else:
-        finding = f"In none of {len(names)} belief models do the norms dispute the best question."
     return Section(
         "models",
         "Belief models",
@@ -34,7 +31,8 @@ def section(run: Run) -> Section:
         "the diagnosticities are means over pairs of them. A norm that cannot score a model is "
         "left out.",
         studies,
-        [finding],
+        (disputed or studies)[:FEW],
+        overview if len(names) > 1 else "",
     )
 
 
@@ -52,7 +50,7 @@ def model_table(run: Run, name: str, source: str, folded: bool) -> list[Table]:
         Column("Question", ["Prior", *(model.questions[q] for q, _ in cells)]),
         Column("Answer", ["", *(model.answers[q][a] for q, a in cells)]),
         *(
-            Column(h, column, decimals)
+            Column(h, column, decimals, tiny=True)
             for h, column in zip(model.hypotheses, values.T, strict=True)
         ),
     ]
@@ -63,8 +61,12 @@ def model_table(run: Run, name: str, source: str, folded: bool) -> list[Table]:
 def _study(run: Run, name: str) -> StudyReport:
     questions, answers = (run.table(f"models/{name}/{t}") for t in ("questions", "answers"))
     norms, chosen = list(questions.columns[1:]), _best_questions(run, name)
-    by_question = [Column(capital(words(n)), questions[n], 3, chosen.get(n, ())) for n in norms]
-    by_answer = [Column(capital(words(n)), answers[n], 3) for n in ("probability", *norms)]
+    by_question = [
+        Column(capital(words(n)), questions[n], 3, chosen.get(n, ()), tiny=True) for n in norms
+    ]
+    by_answer = [
+        Column(capital(words(n)), answers[n], 3, tiny=True) for n in ("probability", *norms)
+    ]
     tables = [
         Table(
             "questions",
@@ -102,9 +104,15 @@ def _finding(questions: list[str], chosen: dict[str, frozenset[int]]) -> str:
 
     if not chosen:
         only = len(questions) == 1
-        return "The model has one question." if only else "No norm prefers any question."
+        return (
+            "The model has one question."
+            if only
+            else "No norm's values differ between the questions."
+        )
     if _agreed(chosen):
-        return f"No norm prefers any question to {names(frozenset.intersection(*chosen.values()))}."
+        return (
+            f"The norms agree in rating {names(frozenset.intersection(*chosen.values()))} highest."
+        )
     norms: dict[frozenset[int], list[str]] = {}
     for norm, rows in chosen.items():
         norms.setdefault(rows, []).append(words(norm))

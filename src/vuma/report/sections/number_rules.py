@@ -1,7 +1,7 @@
 """The report on the number rules that people listed."""
 
 from vuma.report.run import Run
-from vuma.report.sections.section import Section, StudyReport, leading
+from vuma.report.sections.section import FEW, Section, StudyReport
 from vuma.report.tables import Column, Table, filled
 from vuma.report.wording import counted, percent
 
@@ -19,7 +19,7 @@ def section(run: Run) -> Section:
         "that rests on private knowledge has no sparsity. Shared rules are those that several "
         "people listed.",
         studies,
-        leading(studies),
+        studies[:FEW],
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from vuma.report.run import Run
-from vuma.report.sections.section import Section, StudyReport, leading
+from vuma.report.sections.section import FEW, Section, StudyReport
 from vuma.report.tables import Column, Table, filled, named, setting_columns, varying
 from vuma.report.wording import capital, counted, listed, percent, words
 
@@ -24,7 +24,7 @@ def section(run: Run) -> Section:
         "its share is the largest (exceedance) passes 0.95. Norms that the design cannot tell "
         "apart form one group and repeat its share.",
         studies,
-        leading(fitted or studies),
+        (fitted or studies)[:FEW],
     )
 
 
@@ -39,13 +39,14 @@ def _study(run: Run, name: str) -> StudyReport:
         findings, tables = [_closest(norms)], [_norm_table(folder, norms, "Correlations")]
     else:
         findings = [_leader(summary, run.table(f"{folder}/groups"))]
+        title = f"{counted(norms['responses'].max(), 'response')} against each norm"
         matches = [
             Column("Exact matches", norms["exact_matches"], 0),
             Column("By chance", norms["chance_mean"], 1),
-            Column("p", norms["p_value"], 3),
+            Column("p", norms["p_value"], 3, tiny=True),
         ]
         tables = [
-            _norm_table(folder, norms, f"Responses against each norm (n = {_n(norms)})", *matches),
+            _norm_table(folder, norms, title, *matches),
             _share_table(folder, run.table(f"{folder}/groups")),
             _pattern_table(folder, run.table(f"{folder}/patterns")),
         ]
@@ -66,15 +67,8 @@ def _study(run: Run, name: str) -> StudyReport:
     return StudyReport(name, " ".join(findings), tables, figures)
 
 
-def _n(norms: pd.DataFrame) -> str:
-    return f"{norms['responses'].max():,}"
-
-
 def _group(group: str) -> str:
-    if group == "random":
-        return "random responding"
-    members = group.split(" / ")
-    return " or ".join(map(words, members))
+    return "random responding" if group == "random" else words(group).replace(" / ", " or ")
 
 
 def _leader(summary: "pd.Series[Any]", groups: pd.DataFrame) -> str:
@@ -89,7 +83,7 @@ def _leader(summary: "pd.Series[Any]", groups: pd.DataFrame) -> str:
     if not leads.any():
         return f"No norm wins. The largest estimated share, {share}, is for {_group(top['group'])}."
     alike = ", which this design cannot tell apart" * bool(top["norms"] > 1)
-    return f"An estimated {share} follow {_group(top['group'])}{alike}. That is the largest share."
+    return f"The largest share, an estimated {share}, follows {_group(top['group'])}{alike}."
 
 
 def _closest(norms: pd.DataFrame) -> str:
@@ -119,7 +113,7 @@ def _share_table(folder: str, groups: pd.DataFrame) -> Table:
         Column("Share (%)", groups["share"] * 100, 1),
         Column("From (%)", groups["share_low"] * 100, 1),
         Column("To (%)", groups["share_high"] * 100, 1),
-        Column("Protected exceedance", groups["protected_exceedance"].round(3), 3),
+        Column("Protected exceedance", groups["protected_exceedance"], 3),
     ]
     return Table("shares", "Shares of people, with 95% intervals", f"{folder}/groups", columns)
 

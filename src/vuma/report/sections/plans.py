@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from vuma.report.run import Run
-from vuma.report.sections.section import Section, StudyReport, leading
+from vuma.report.sections.section import Section, StudyReport
 from vuma.report.tables import Column, Table, filled, named, setting_columns, setting_text, varying
-from vuma.report.wording import listed, percent, words
+from vuma.report.wording import listed, percent, uncapital, words
 
 _SETTINGS = ("budget", "confidence", "hypotheses", "questions", "sparsity", "priors")
 _COLUMNS = {  # header, factor and decimals
@@ -36,7 +36,7 @@ def section(run: Run) -> Section:
         "far. Its ties go to the cheapest question, and then to the first in the file. Branch and "
         "bound finds the optimal plan. If it runs out of nodes, its plan is only the best found.",
         studies,
-        leading(studies, 1),
+        studies[:1],
     )
 
 
@@ -49,9 +49,9 @@ def _study(run: Run, name: str) -> StudyReport:
         finding = _shortfall(summary)
     elif goals:
         finding = (
-            f"At the last of {len(goals)} settings ({setting_text(goals[-1].iloc[0], swept)}): "
+            f"At the last of {len(goals)} settings ({setting_text(goals[-1].iloc[0], swept)}), "
         )
-        finding += _comparison(goals[-1]).replace("The", "the", 1)
+        finding += uncapital(_comparison(goals[-1]))
     else:
         finding = _comparison(summary)
     if "expected_cost" in summary and not _priced(summary):
@@ -112,6 +112,6 @@ def _shortfall(summary: pd.DataFrame) -> str:
     optimum = "the optimum" if summary["share_proved"].min() == 1 else "the best plan found"
     return (
         f"The best greedy norm, {words(str(best.name))}, falls short of {optimum} in "
-        f"{percent(best['share_short'])} of the random spaces. Over all of them it asks "
-        f"{best['mean_excess']:.2f} more questions."
+        f"{percent(best['share_short'])} of the random spaces. Averaged over all of them, it asks "
+        f"{best['mean_excess']:.2g} more questions."
     )

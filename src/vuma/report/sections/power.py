@@ -3,9 +3,9 @@
 import pandas as pd
 
 from vuma.report.run import Run
-from vuma.report.sections.section import Section, StudyReport, leading
+from vuma.report.sections.section import FEW, Section, StudyReport
 from vuma.report.tables import Column, Table, filled, named
-from vuma.report.wording import listed, words
+from vuma.report.wording import words
 
 _TARGET = 0.8
 
@@ -21,7 +21,7 @@ def section(run: Run) -> Section:
         "share of studies in which the participant analysis names that norm. Sample sizes are "
         "the smallest of those tried, and a mixed population needs more.",
         studies,
-        leading(studies),
+        studies[:FEW],
     )
 
 
@@ -31,8 +31,9 @@ def _study(run: Run, name: str) -> StudyReport:
     levels = sorted(sizes["noise"].unique())
     noise = levels[len(levels) // 2]
     typical = sizes[(sizes["noise"] == noise) & (sizes["target"] == _TARGET)]
-    needs = [f"{model} {_needs(rows)}" for model, rows in typical.groupby("model", sort=False)]
-    finding = f"For {_TARGET:.0%} power in simulations at noise {noise:g}, {'; '.join(needs)}."
+    models = typical.groupby("model", sort=False)
+    needs = ". Model ".join(f"{model} {_needs(rows)}" for model, rows in models)
+    finding = f"For {_TARGET:.0%} power in simulations at noise {noise:g}, model {needs}."
 
     targets = {target: sizes[sizes["target"] == target] for target in sizes["target"].unique()}
     last = targets[max(targets)]
@@ -55,5 +56,7 @@ def _needs(rows: pd.DataFrame) -> str:
     span = " to ".join(dict.fromkeys(f"{size:,.0f}" for size in (sizes.min(), sizes.max())))
     never = rows["norm"][rows["participants"].isna()]
     return f"needs {span} participants" + (
-        f", but never gets there for {listed(map(words, never))}" if len(never) else ""
+        f", and at no size tried can it identify {' or '.join(map(words, never))}"
+        if len(never)
+        else ""
     )

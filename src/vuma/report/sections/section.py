@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from vuma.report.tables import Table
 
-MOST_FINDINGS = 3  # that one stage puts at the top of the page
+FEW = 3  # studies
 
 
 @dataclass(frozen=True)
@@ -20,16 +20,16 @@ class StudyReport:
 
 @dataclass(frozen=True)
 class Section:
-    """`findings` open the page."""
+    """The `featured` studies open the page with their findings, unless an `overview` does."""
 
     stage: str
     title: str
     question: str
     method: str
     studies: Sequence[StudyReport]
-    findings: Sequence[str]
+    featured: Sequence[StudyReport]
+    overview: str = ""
 
-
-def leading(studies: Sequence[StudyReport], most: int = MOST_FINDINGS) -> list[str]:
-    """The findings of the first studies, each with its name."""
-    return [f"{study.finding} (Study {study.name}.)" for study in studies[:most]]
+    def folds(self, study: StudyReport) -> bool:
+        """Whether the page shows only the study's finding, until the reader opens it."""
+        return len(self.studies) > FEW and all(study is not other for other in self.featured)

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from vuma.report.run import Run
-from vuma.report.sections.section import Section, StudyReport, leading
+from vuma.report.sections.section import Section, StudyReport
 from vuma.report.tables import Column, Table, named, setting_columns, setting_text, varying
-from vuma.report.wording import capital, counted, listed, words
+from vuma.report.wording import capital, counted, listed, uncapital, words
 
 _SETTINGS = ("hypotheses", "available_queries", "sparsity", "explicit", "skip_useless")
 _RIVALS = {
@@ -13,7 +13,7 @@ _RIVALS = {
     "limited_bisection": "limited bisection",
     "optimal": "the optimal strategy",
 }
-_FEW = 2  # settings, each of which then gets a sentence
+_SPELT_OUT = 2  # settings, each of which then gets a sentence
 _Z = 1.96
 
 
@@ -29,7 +29,7 @@ def section(run: Run) -> Section:
         "optimal strategy minimises expected entropy, one query ahead. Every strategy plays the "
         "same games. A shuffled copy of a space has its sparsity without its correlations.",
         studies,
-        leading(studies, 1),
+        studies[:1],
     )
 
 
@@ -42,8 +42,8 @@ def _study(run: Run, name: str) -> StudyReport:
     if f"{copy}.csv" in run.results:
         shuffled = run.table(copy)
         findings.append(
-            f"The space's sparsity is {summary['sparsity'].iloc[0]:.2f}. On a shuffled copy: "
-            + _finding(shuffled, swept).replace("The", "the", 1)
+            f"The space's sparsity is {summary['sparsity'].iloc[0]:.2f}. On a shuffled copy, "
+            + uncapital(_finding(shuffled, swept))
         )
         tables.append(_table("shuffled", "The same on the shuffled copy", copy, shuffled, swept))
     if len(alike := run.table(f"sparse/{name}/inseparable")):
@@ -61,7 +61,7 @@ def _finding(summary: pd.DataFrame, swept: list[str]) -> str:
     if not swept:
         return f"The {_means(summary)}."
     settings = [part for _, part in summary.groupby(swept, sort=False)]
-    if len(settings) <= _FEW:
+    if len(settings) <= _SPELT_OUT:
         return " ".join(
             f"With {setting_text(s.iloc[0], swept)}, the {_means(s)}." for s in settings
         )
@@ -73,7 +73,8 @@ def _finding(summary: pd.DataFrame, swept: list[str]) -> str:
             f"beats {_RIVALS[rival]} in {(extra > margin).sum()} "
             f"and loses to it in {(extra < -margin).sum()}"
         )
-    return f"The positive test, at {len(settings)} settings, {'; it '.join(records)}."
+    record = ". It clearly ".join(records)
+    return f"Among {len(settings)} settings, the positive test clearly {record}."
 
 
 def _means(summary: pd.DataFrame) -> str:
