@@ -1,36 +1,45 @@
 from vuma.norms.names import distinct
 
+POWER_TABLES = ("curves", "sample_sizes", "recovery", "separation")
+MODEL_POWER = {table: f"results/power/{{name}}/{{model}}/{table}.csv" for table in POWER_TABLES}
+
 
 def power_simulation(wildcards):
     study = settings.power[wildcards.name]
-
-    def norms(model):
-        design = settings.designs.get(model)
-        return study.norms or distinct(design.norms if design else settings.norms)
-
+    own_norms = settings.designs.get(wildcards.model, settings).norms
     return {
-        **settings.pick("seed", "reference_trials"),
-        "models": {name: {"file": model_file(name), "norms": norms(name)} for name in study.models},
-        "plan": study.pick("noise", "participants", "simulations", "recovery_participants"),
+        "model": model_file(wildcards.model),
+        "plan": {
+            "norms": study.norms or distinct(own_norms),
+            **settings.pick("seed", "reference_trials"),
+            **study.pick("noise", "participants", "simulations", "recovery_participants"),
+        },
     }
 
 
 def power_minutes(wildcards, attempt):
     study = settings.power[wildcards.name]
     people = sum(size + 20 for size in study.participants) * study.simulations
-    return attempt * (2 + people * len(study.noise) * len(study.models) // 100_000)
+    return attempt * (2 + people * len(study.noise) // 100_000)
+
+
+def power_parts(wildcards):
+    models = settings.power[wildcards.name].models
+    return {
+        table: [Path(path.format(name=wildcards.name, model=model)) for model in models]
+        for table, path in MODEL_POWER.items()
+    }
 
 
 rule simulate_power:
     input:
         recipe=recipe("simulate_power", power_simulation),
     output:
-        curves="results/power/{name}/curves.csv",
-        sample_sizes="results/power/{name}/sample_sizes.csv",
-        recovery="results/power/{name}/recovery.csv",
-        separation="results/power/{name}/separation.csv",
+        **MODEL_POWER,
     log:
-        "results/logs/simulate_power/{name}.log",
+        "results/logs/simulate_power/{name}/{model}.log",
+    wildcard_constraints:
+        model=r"[\w-]+",
     resources:
         mem_mb=memory(500),
         runtime=power_minutes,
@@ -38,7 +47,22 @@ rule simulate_power:
         "../../scripts/simulate_power.py"
 
 
-targets += expand(rules.simulate_power.output, name=settings.power)
+rule gather_power:
+    input:
+        recipe=recipe("gather_power", power_parts),
+    output:
+        **{table: f"results/power/{{name}}/{table}.csv" for table in POWER_TABLES},
+    log:
+        "results/logs/gather_power/{name}.log",
+    localrule: True
+    resources:
+        mem_mb=memory(100),
+        runtime=1,
+    script:
+        "../../scripts/gather_power.py"
+
+
+targets += expand(rules.gather_power.output, name=settings.power)
 
 
 include: "design_figures.smk"

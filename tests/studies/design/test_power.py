@@ -1,11 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
 from vuma.beliefs import BeliefModel, yes_or_no
 from vuma.errors import InputError
 from vuma.scoring import merit
-from vuma.studies.design.comparison import compare_models
+from vuma.studies.design.comparison import assess
 from vuma.studies.design.power import power
 from vuma.studies.design.story import Story
 from vuma.studies.participants.analysis import analyse
@@ -31,7 +32,9 @@ PLAN = {
 
 @pytest.fixture(scope="module")
 def tables():
-    return compare_models({"new": (NEW, NORMS), "nelson": (NELSON, NORMS)}, 1, 1_000, **PLAN)
+    models = {"new": NEW, "nelson": NELSON}
+    each = [assess(name, model, NORMS, 1, 1_000, **PLAN) for name, model in models.items()]
+    return {kind: pd.concat([one[kind] for one in each], ignore_index=True) for kind in each[0]}
 
 
 def test_power_rises_with_the_sample_and_falls_with_noise(tables):
@@ -100,9 +103,10 @@ def test_a_norm_that_ties_everything_is_never_recovered():
     assert "random responding" in found.sample_sizes.note[0]
 
 
-def test_a_seed_gives_the_same_tables(tables):
-    again = power(NEW, NORMS, 1, **PLAN).curves
-    assert again.equals(tables["curves"].query("model == 'new'").drop(columns="model"))
+def test_a_seed_gives_the_same_curves_whatever_the_other_noise_levels(tables):
+    again = power(NEW, NORMS, 1, **PLAN | {"noise": [0.4]}).curves
+    before = tables["curves"].query("model == 'new' and noise == 0.4").drop(columns="model")
+    assert again.equals(before.reset_index(drop=True))
 
 
 @pytest.mark.parametrize(
@@ -110,4 +114,4 @@ def test_a_seed_gives_the_same_tables(tables):
 )
 def test_an_impossible_plan_is_refused(wrong):
     with pytest.raises(InputError, match="For the model new"):
-        compare_models({"new": (NEW, NORMS)}, 1, 1_000, **PLAN | wrong)
+        assess("new", NEW, NORMS, 1, 1_000, **PLAN | wrong)

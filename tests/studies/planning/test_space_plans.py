@@ -104,6 +104,12 @@ def test_a_search_that_is_cut_short_brackets_the_optimum(max_nodes):
     assert unproved
 
 
+def test_the_bound_of_a_cut_search_is_never_below_the_entropy_bound(zoo):
+    best = plan_space(zoo, ["impact"], max_nodes=1).summary.iloc[0]
+    assert not best.proved
+    assert best.entropy_bound <= best.bound <= 492 / 101
+
+
 def test_the_bound_for_sparse_spaces_equals_its_recurrence():
     for most in range(1, 12):
         least = [0, 0]

@@ -1,6 +1,6 @@
-"""Several candidate experiments side by side."""
+"""A candidate experiment's tables, labelled so that they can stand beside another's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -12,21 +12,20 @@ from vuma.studies.design.power import power
 from vuma.studies.design.separation import separations
 
 
-def compare_models(
-    models: Mapping[str, tuple[BeliefModel, Sequence[NormLike]]],
+def assess(
+    name: str,
+    model: BeliefModel,
+    norms: Sequence[NormLike],
     seed: int,
     reference_trials: int,
     **plan: Any,
 ) -> dict[str, pd.DataFrame]:
     """The tables of `power(**plan)` and `separation`, each with a column that names the model."""
-    tables: dict[str, list[pd.DataFrame]] = {}
-    for name, (model, norms) in models.items():
-        try:
-            found = vars(power(model, norms, seed, **plan))
-        except InputError as error:
-            raise InputError(f"For the model {name}: {error}") from None
-        found["separation"] = separations(model, norms, seed, reference_trials)
-        for kind, table in found.items():
-            table.insert(0, "model", name)
-            tables.setdefault(kind, []).append(table)
-    return {kind: pd.concat(parts, ignore_index=True) for kind, parts in tables.items()}
+    try:
+        tables = vars(power(model, norms, seed, **plan))
+    except InputError as error:
+        raise InputError(f"For the model {name}: {error}") from None
+    tables["separation"] = separations(model, norms, seed, reference_trials)
+    for table in tables.values():
+        table.insert(0, "model", name)
+    return tables

@@ -1,6 +1,7 @@
 """How many participants? Simulated studies, put through the real analysis of participants."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from vuma.errors import InputError
 from vuma.norms.catalogue import NormLike, applicable
 from vuma.scoring import merit
 from vuma.seeds import generator
+from vuma.studies.intervals import wilson
 from vuma.studies.participants.noisy_choice import simulate_rankings
 from vuma.studies.participants.selection import DECISIVE, group_norms, select_norms
 from vuma.ties import ranks
@@ -66,26 +68,25 @@ def power(
     truths = np.vstack([predicted[leaders], indifferent])
 
     # Norms of one group behave alike, so each group is simulated once.
-    rising = [(g, level) for g in range(random) for level in noise]
-    everything = [*rising, *((random, level) for level in noise)]
-    wins: dict[tuple[int, float], dict[int, float]] = {case: {} for case in everything}
+    wins: dict[tuple[int, float], dict[int, float]] = defaultdict(dict)
     recovery = []
-    for size in sorted({*participants, recovery_participants}):
-        cases = everything if size == recovery_participants else rising
-        if not cases:
-            continue
-        rng = generator(seed, "power", size)
-        followed = truths[[g for g, _ in cases]]
-        won = _winners(rng, followed, [level for _, level in cases], predicted, size, simulations)
-        for (g, level), shares in zip(cases, won, strict=True):
-            wins[g, level][size] = shares[g] if g < random else 0.0
-            if size == recovery_participants:
-                recovery += [
-                    (level, size, labels[g], winner, share, simulations)
-                    for winner, share in zip([*labels, NO_WINNER], shares, strict=True)
-                ]
-        rising = [case for case in rising if wins[case][size] < _SATURATED]
-        log.info("Simulated studies of %d participants.", size)
+    for level in noise:
+        rising = list(range(random))
+        for size in sorted({*participants, recovery_participants}):
+            followed = list(range(random + 1)) if size == recovery_participants else rising
+            if not followed:
+                continue
+            rng = generator(seed, f"power at noise {float(level)}", size)
+            won = _winners(rng, truths[followed], level, predicted, size, simulations)
+            for g, shares in zip(followed, won, strict=True):
+                wins[g, level][size] = shares[g] if g < random else 0.0
+                if size == recovery_participants:
+                    recovery += [
+                        (level, size, labels[g], winner, share, simulations)
+                        for winner, share in zip([*labels, NO_WINNER], shares, strict=True)
+                    ]
+            rising = [g for g in rising if wins[g, level][size] < _SATURATED]
+            log.info("Simulated studies of %d participants at noise %g.", size, level)
 
     alone = (np.bincount(group)[group] == 1) & (group < random)
     curves = pd.DataFrame(
@@ -97,7 +98,7 @@ def power(
         ],
         columns=["norm", "group", "noise", "participants", "power", "group_power", "simulations"],
     )
-    curves["low"], curves["high"] = _interval(curves["power"].to_numpy(), simulations)
+    curves["low"], curves["high"] = wilson(curves["power"].to_numpy(), simulations)
     columns = ["noise", "participants", "generating", "recovered", "share", "simulations"]
     return Power(curves, _sample_sizes(curves), pd.DataFrame(recovery, columns=columns))
 
@@ -105,31 +106,23 @@ def power(
 def _winners(
     rng: np.random.Generator,
     followed: Floats,
-    noise: list[float],
+    noise: float,
     predicted: Floats,
     size: int,
     simulations: int,
 ) -> Floats:
-    """How often (C, G + 2) each group, random responding, or nothing wins in each of C cases."""
-    cases = np.repeat(np.arange(len(noise)), simulations)
+    """How often (C, G + 2) each group, random responding, or nothing wins, by `followed` (C, Q)."""
+    cases = np.repeat(np.arange(len(followed)), simulations)
     batch = max(1, _BATCH // (size * predicted.shape[1]))
     decisive = []
     for start in range(0, len(cases), batch):
         case = cases[start : start + batch, None]
-        rankings = simulate_rankings(rng, followed[case], np.take(noise, case), (len(case), size))
+        rankings = simulate_rankings(rng, followed[case], noise, (len(case), size))
         decisive.append(select_norms(rng, rankings, predicted).protected_exceedance > DECISIVE)
     won = np.concatenate(decisive)
     outcomes = np.column_stack([won, ~won.any(axis=1)])
-    shares: Floats = outcomes.reshape(len(noise), simulations, -1).mean(axis=1)
+    shares: Floats = outcomes.reshape(len(followed), simulations, -1).mean(axis=1)
     return shares
-
-
-def _interval(share: Floats, count: int, z: float = 1.96) -> tuple[Floats, Floats]:
-    """Wilson's 95% interval."""
-    centre = share + z**2 / (2 * count)
-    half = z * np.sqrt(share * (1 - share) / count + (z / (2 * count)) ** 2)
-    low, high = ((centre + sign * half) / (1 + z**2 / count) for sign in (-1, 1))
-    return low.clip(0, share), high.clip(share, 1)
 
 
 def _sample_sizes(curves: pd.DataFrame) -> pd.DataFrame:

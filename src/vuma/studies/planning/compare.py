@@ -1,6 +1,7 @@
 """The best plan beside each norm's greedy plan, as tables."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -37,6 +38,9 @@ def plan_space(
     game = SpaceGame(space, costs)
     greedy = greedy_trees(game, applicable(norms, *game.shape))
     best = optimum(game, max_nodes, list(greedy.values()))
+    # A search that is cut short at once may know less than the entropy tells.
+    floor = min(game.entropy_bound() * min(game.costs), best.cost)
+    best = replace(best, lower_bound=max(best.lower_bound, floor))
     summary, trees = _tabulate(game, {"optimal": best}, greedy)
     summary.insert(3, "expected_cost", _expected_costs(game, trees))
     bounds = {"entropy": game.entropy(), "entropy_bound": game.entropy_bound()}

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from vuma import ties
-from vuma.beliefs import Floats
 from vuma.errors import InputError
 from vuma.norms.catalogue import NormLike, applicable
 from vuma.norms.names import NELSON
 from vuma.seeds import generator
+from vuma.studies.intervals import wilson
 from vuma.studies.planning.compare import Plans, plan_space
 from vuma.studies.planning.greedy import greedy_trees
 from vuma.studies.planning.search import MAX_NODES, optimum
@@ -67,7 +67,7 @@ def plan_random_spaces(
 
     excess = np.where(ties.compare(costs, costs[:, :1]), costs - costs[:, :1], 0.0)
     share = (excess > 0).mean(axis=0)
-    low, high = _wilson(share, spaces)
+    low, high = wilson(share, spaces)
     summary = pd.DataFrame(
         {
             "planner": planners,
@@ -96,10 +96,3 @@ def plan_random_spaces(
         for place, (key, value) in enumerate(shape.items(), 1):
             table.insert(place, key, value)
     return Plans(summary, trees)
-
-
-def _wilson(share: Floats, count: int) -> tuple[Floats, Floats]:
-    """Wilson's 95% interval, which keeps a width where a norm falls short always or never."""
-    pull = 1.96**2 / count
-    middle, half = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    return ((middle - half) / (1 + pull)).clip(0, 1), ((middle + half) / (1 + pull)).clip(0, 1)
