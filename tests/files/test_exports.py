@@ -163,7 +163,7 @@ def test_a_folder_of_psychopy_forms_is_one_study(study, said, tmp_path):
     (tmp_path / "responses").mkdir()
     (tmp_path / "responses" / "r0.log").write_text("not a table")
     files = [header + rows.format("p1", 3), header + rows.format("p2", "None"), columns]
-    assert said(study([*files, "participant,expName,\np4,x,\n", "\ufeff\n"])) == [
+    assert said(study([*files, "participant,psychopyVersion,\np4,x,\n", "\ufeff\n"])) == [
         ("p1", [2, 3, 1]),
         ("file 3 row 2", [2, 3, 1]),
         ("p2", "incomplete: no response to 'gurgle' (file 2)"),
@@ -204,3 +204,39 @@ def test_a_key_pressed_to_go_on_is_no_jspsych_trial(study, said):
     screens = [("html-keyboard-response", 0, "a", ""), ("html-keyboard-response", 1, "k", "cards")]
     text = jspsych(*screens, extra=("model",))
     assert said(study(text, "choice", {"cards": "AK"})) == [("row 2", [0, 1])]
+
+
+@pytest.mark.parametrize("form", ["Rank them [{}]", "Rank them - {}"])
+def test_a_grids_items_may_hold_the_names_in_words_of_their_own(study, said, form):
+    items = ["Does it wear a hula hoop?", "Does it drink tea?", "Can it gurgle?"]
+    header = ["id", "Do you drink?", *map(form.format, items)]
+    assert said(study(as_text(header, ["p1", 3, 1, 2, 3]))) == [("p1", [2, 3, 1])]
+    with pytest.raises(InputError, match="matched by name"):
+        study(as_text(header, ["p1", 3, 1, 2, 3]).replace("drink tea", "sip tea"))
+
+
+def test_qualtrics_is_known_by_its_second_header_row_alone(study, said):
+    _, text = qualtrics(GRID, "0,1,R_a,1,2,3", "1,1,R_b,1,2,3", import_ids=False).split("\n", 1)
+    assert said(study(text)) == [("R_a", [2, 3, 1]), ("R_b", "a preview, a test or spam")]
+
+
+def test_an_exports_count_is_no_number_of_people(study):
+    assert study(qualtrics(GRID | {"count": "count"}, "0,1,R_a,1,2,3,9")).counts.tolist() == [1]
+
+
+def test_jspsych_sessions_survive_being_saved_with_decimal_points(study):
+    screens = [("survey", index, {"a": 1, "b": 2}) for index in ("0.0", "1.0", "0.0")]
+    assert study(jspsych(*screens, extra=()), "rank", {"m": "ab"}).participants == (
+        "row 2",
+        "row 4",
+    )
+
+
+def test_joined_psychopy_sessions_are_told_apart_by_their_dates(study, said):
+    text = "form.itemText,form.response,date\na,1,09h00\nb,2,\na,2,10h00\nb,1,10h00\n"
+    assert said(study(text, "rank", {"m": "ab"})) == [("row 2", [1, 2]), ("row 4", [2, 1])]
+
+
+def test_a_plain_file_with_the_experiments_name_is_no_psychopy_session(study):
+    text = "nr,expName,drink,gurgle,hula\n1,x,1,2,3\n2,x,3,2,1\n"
+    assert study(text).participants == ("1", "2")

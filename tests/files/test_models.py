@@ -81,7 +81,9 @@ def test_a_mistake_gets_a_message_with_its_place(tmp_path, old, new, message):
         read(tmp_path, CLEAN.replace(old, new))
 
 
-@pytest.mark.parametrize("limit", ["MAX_HYPOTHESES", "MAX_PROBABILITIES", "MAX_ROWS"])
+@pytest.mark.parametrize(
+    "limit", ["MAX_HYPOTHESES", "MAX_PROBABILITIES", "MAX_OF_A_QUESTION", "MAX_ROWS"]
+)
 def test_a_model_past_a_limit_is_refused(tmp_path, monkeypatch, limit):
     monkeypatch.setattr(models, limit, 1)
     with pytest.raises(InputError, match="over the limit"):
@@ -107,6 +109,15 @@ def test_a_written_model_reads_back_identically(tmp_path, size):
     for field in ("hypotheses", "questions", "answers", "prior", "likelihood"):
         assert np.all(getattr(back, field) == getattr(model, field))
     assert '"\'=SUM(A1)"' in (tmp_path / "m.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("no", "rows"), [(1 - 0.9, 2), (0.1, 4)])
+def test_all_yes_or_no_questions_are_written_alike(tmp_path, no, rows):
+    likelihood = np.array([[[0.5, 0.5]], [[0.9, no]]])
+    model = BeliefModel(("h",), ("a", "b"), (("yes", "no"),) * 2, np.ones(1), likelihood)
+    write_model(model, tmp_path / "m.csv")
+    assert len((tmp_path / "m.csv").read_text("utf-8").splitlines()) == 2 + rows
+    assert read_model(tmp_path / "m.csv").likelihood.tolist() == likelihood.tolist()
 
 
 def test_a_name_that_would_read_back_as_something_else_is_refused(tmp_path):

@@ -228,6 +228,7 @@ def test_a_file_that_cannot_be_read_gets_a_message(study, text, options, message
         ("名前", "Ada Quill", "Bo Quill"),
         ("Kürzel", "quill1990", "quill1984"),
         ("participant", "ada@quill.example", "bo@quill.example"),
+        ("participant", "Ada Quill", "Quill"),
         ("id", "192.0.2.1", "2001:db8::1"),
     ],
 )
@@ -262,3 +263,58 @@ def test_a_key_undoes_each_sheets_labels(tmp_path, said):
     (tmp_path / "key.csv").write_text(key.replace("02,B,drink", "02,B,hula"))
     with pytest.raises(InputError, match="row 5, column 'question': sheet '02' has 'hula' twice"):
         read_responses(tmp_path, questions, key=tmp_path / "key.csv")
+
+
+@pytest.mark.parametrize(
+    "header", ["Participant ID*", "subject_nr", "SubjectID", "ID number", "VP"]
+)
+def test_the_usual_headers_for_an_id_join_a_persons_trials(study, header):
+    text = f"{header},drink,gurgle,hula\nab,1,2,3\nab,3,2,1\n"
+    assert study(text).participants == ("ab",)
+
+
+@pytest.mark.parametrize(("header", "cell"), [("subject", "Maths"), ("worker id", "A1")])
+def test_an_extra_column_does_not_merge_people(study, header, cell):
+    text = f"code,drink,gurgle,hula,{header}\np1,1,2,3,{cell}\np2,3,2,1,{cell}\n"
+    assert study(text).participants == ("p1", "p2")
+
+
+def test_row_numbers_do_not_merge_the_people_of_two_files(study):
+    with pytest.raises(InputError, match=r"file 2 .* row 2, column 1: is this column the id"):
+        study([",drink,gurgle,hula\n0,1,2,3\n"] * 2)
+
+
+def test_initials_are_no_standard_deviation(study):
+    assert study(WIDE + "JB,1,2,3\nSD,1,2,3\n").participants == ("JB", "SD")
+
+
+def test_a_place_is_no_rating(study):
+    with pytest.raises(InputError, match="Check `response`"):
+        study(WIDE + "p,1st choice,2nd choice,3rd choice\n", "rating")
+
+
+def test_a_file_in_a_folder_goes_by_its_number_in_messages_and_logs(tmp_path, caplog):
+    caplog.set_level(logging.INFO)
+    (tmp_path / "Ada Quill.csv").write_text(f"Pilot\n{WIDE}p1,1,2,3\n")
+    (tmp_path / "Bo Quill.csv").write_text(f"{WIDE}p2,1,2,3,4\n")
+    (tmp_path / "Cy Quill.json").write_text("[]")
+    with pytest.raises(InputError, match="file 2 in order of name, row 2") as error:
+        read_responses(tmp_path, {"vuma": ("drink", "gurgle", "hula")})
+    assert "is a title" in caplog.text
+    assert "1 entries are not read" in caplog.text
+    assert "Quill" not in f"{error.value} {caplog.text}"
+
+
+@pytest.mark.parametrize(
+    ("limit", "files"),
+    [
+        ("entries.MAX_ENTRIES", [WIDE + "p,1,2,3\nq,1,2,3\n"]),
+        ("entries.MAX_ENTRIES", [WIDE + "p,1,2,3\n"] * 2),
+        ("entries.MAX_ENTRIES", ["id,ordering\n" + "p,hula>drink>gurgle\n" * 2]),
+        ("people.MAX_IDS", [WIDE + "a,1\nb,1\nc,1\nd,1\n"]),
+    ],
+)
+def test_a_study_past_a_limit_is_refused(study, monkeypatch, limit, files):
+    monkeypatch.setattr(f"vuma.files.surveys.{limit}", 3)
+    with pytest.raises(InputError, match="over the limit"):
+        study(files)

@@ -101,3 +101,8 @@ def test_a_bad_file_is_refused_with_its_place_and_cause(tmp_path, text, message)
 def test_ignoring_a_column_that_is_not_there_is_an_error(tmp_path):
     with pytest.raises(InputError, match="no column 'kind'"):
         read(tmp_path, CLEAN, ["kind"])
+
+
+def test_a_column_of_remarks_is_no_question(tmp_path):
+    text = "name,flies,Remarks,notes\nowl,1,checked,1\nfrog,0,,0\n"
+    assert read(tmp_path, text).questions == ("flies", "notes")

@@ -52,6 +52,23 @@ def test_a_workbook_is_read_from_the_sheet_with_the_header(tmp_path):
     assert table.row_numbers.tolist() == [4, 5]
 
 
+def test_a_sheet_for_each_person_is_refused_without_naming_anyone(tmp_path):
+    book = openpyxl.Workbook()
+    for name in ("Ada Quill", "Bo Quill"):
+        sheet = book.create_sheet(name)
+        sheet.append(["question", "rank"])
+        sheet.append(["hula", 1])
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(InputError, match=r"t\.xlsx: sheets 2 and 3 have the same header"):
+        read_table(tmp_path / "t.xlsx")
+
+
+@pytest.mark.parametrize("title", ["", "Participant,Ada\n"])
+def test_an_expected_word_in_a_title_or_in_the_data_is_no_header(tmp_path, title):
+    text = title + "nr,role,a,b\n1,tester,1,2\n2,participant,2,1\n"
+    assert read(tmp_path, text, ["participant"]).column(0) == ["1", "2"]
+
+
 def test_a_single_column_keeps_its_commas(tmp_path):
     assert read(tmp_path, 'rule\n"1, 2"\nodd\n', ["rule"]).column(0) == ["1, 2", "odd"]
 
@@ -97,9 +114,13 @@ def test_two_columns_of_one_name_are_refused(tmp_path):
         read(tmp_path, "id,ID\n1,2\n").find("id")
 
 
-@pytest.mark.parametrize(("module", "limit"), [(tables, "MAX_CELLS"), (sheets, "MAX_TEXT_BYTES")])
+@pytest.mark.parametrize(
+    ("module", "limit"),
+    [(sheets, "MAX_TEXT_BYTES")]
+    + [(tables, f"MAX_{size}") for size in ("ROWS", "CELLS", "TEXTS", "CHARACTERS")],
+)
 def test_a_file_past_a_limit_is_refused(tmp_path, monkeypatch, module, limit):
-    monkeypatch.setattr(module, limit, 3)
+    monkeypatch.setattr(module, limit, 1)
     with pytest.raises(InputError, match="over the limit"):
         read(tmp_path, "a,b\n1,2\n3,4\n")
 

@@ -1,12 +1,10 @@
 """The keys that say where a study's responses are, and how to read them."""
 
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from vuma.config.base import Section, Sweep, UserFile
-from vuma.files.surveys.folders import data_files
 
 
 class Columns(Section):
@@ -46,7 +44,3 @@ class ResponseFile(Section):
         if self.scale and self.response != "rating":
             raise ValueError("has a scale, which needs `response: rating`")
         return self
-
-    def paths(self) -> list[Path]:
-        """Every file that is read: the responses, with folders opened, and then the key."""
-        return data_files(self.file, self.key) + ([self.key] if self.key else [])

@@ -42,6 +42,16 @@ def fold(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
 
 
+def words(text: str) -> str:
+    """`text` folded, without punctuation."""
+    return " ".join(re.findall(r"\w+", fold(text)))
+
+
+def heads_notes(header: str, *others: str) -> bool:
+    """Whether a header is one of the usual names for a column of remarks, or of `others`."""
+    return fold(header).removesuffix("s") in ("note", "comment", "remark", "description", *others)
+
+
 def number(cell: str) -> float:
     """The finite number in a cell such as 0.25, 0,25, 25 % or 1/4, and otherwise NaN."""
     if _DECIMAL.fullmatch(cell):

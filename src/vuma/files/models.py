@@ -15,16 +15,16 @@ import numpy as np
 
 from vuma.beliefs import MAX_HYPOTHESES, BeliefModel, Floats
 from vuma.errors import InputError
-from vuma.files.cells import fold, number, probability, text_field, tidy
+from vuma.files.cells import fold, heads_notes, number, probability, text_field, tidy
 from vuma.files.rounding import as_distributions
 from vuma.files.sheets import NAME_COLUMNS, Row, Sheet, open_sheet
 
 log = logging.getLogger(__name__)
 
-MAX_PROBABILITIES = 40_000_000  # questions x hypotheses x most answers: 320 MB
-MAX_ROWS = 200_000
+MAX_PROBABILITIES = 20_000_000  # questions x hypotheses x most answers
+MAX_OF_A_QUESTION = 4_000_000  # hypotheses x answers, which are checked and scored together
+MAX_ROWS = 100_000
 _QUESTION, _ANSWER = ("question", "questions"), ("answer", "answers")
-_NOTES = ("note", "comment", "remark", "source", "description")
 _PRIOR = ("prior", "priors", "prior probability", "prior probabilities", "base rate", "base rates")
 
 
@@ -89,7 +89,7 @@ def _note_columns(sheet: Sheet, rows: Iterator[Row]) -> tuple[list[int], Iterato
     notes = [
         column
         for column, cell in enumerate(top[-1][:NAME_COLUMNS] if top else [])
-        if fold(sheet.header[column]).removesuffix("s") in _NOTES and math.isnan(number(cell))
+        if heads_notes(sheet.header[column], "source") and math.isnan(number(cell))
     ]
     for column in notes:
         log.info("%s: this column holds notes, and is not read.", sheet.place(None, column))
@@ -119,10 +119,12 @@ def _gather(
         each = by_name.setdefault(key, _Question(name))
         most_answers = max(most_answers, len(each.rows) + 1)
         size = (len(by_name) - ("prior" in by_name)) * len(columns) * most_answers
-        if size > MAX_PROBABILITIES or row_number > MAX_ROWS:
+        widest = len(columns) * most_answers
+        if size > MAX_PROBABILITIES or widest > MAX_OF_A_QUESTION or row_number > MAX_ROWS:
             raise sheet.error_at(
-                f"the model is over the limit of {MAX_ROWS:,} rows or {MAX_PROBABILITIES:,} "
-                "probabilities (questions x hypotheses x answers).",
+                f"the model is over the limit of {MAX_ROWS:,} rows, {MAX_PROBABILITIES:,} "
+                "probabilities (questions x hypotheses x answers), or "
+                f"{MAX_OF_A_QUESTION:,} for one question.",
                 row_number,
             )
         each.row_numbers.append(row_number)
@@ -154,7 +156,7 @@ def _prior(sheet: Sheet, prior: _Question | None, questions: list[_Question], si
                 f"is {bare[0].name!r} the prior? Then call it 'prior'. If not, name its answer.",
                 bare[0].row_numbers[0],
             )
-        log.info("%s: no row is called 'prior', so the hypotheses are equally likely.", sheet.path)
+        log.info("%s: no row is called 'prior', so the hypotheses are equally likely.", sheet.name)
         return np.full(size, 1 / size)
     if len(prior.rows) > 1:
         raise sheet.error_at("the model has a second prior.", prior.row_numbers[1])
@@ -201,6 +203,10 @@ def write_model(model: BeliefModel, path: str | PathLike[str]) -> None:
     if not set(_QUESTION[:1] + _ANSWER[:1]).isdisjoint(map(fold, model.hypotheses)):
         raise InputError("In a file, no hypothesis can be called 'question' or 'answer'.")
 
+    yes_no = [answers == _with_complement(answers[0]) for answers in model.answers]
+    # They get one row each, unless that would change the last digit of any other answer.
+    one_row = all(np.array_equal(t[:, 1], 1 - t[:, 0]) for t in compress(model.likelihood, yes_no))
+
     def line(question: str, answer: str, values: Floats) -> str:
         names = text_field(question), answer and text_field(answer)
         return ",".join([*names, *map(repr, values.tolist())]) + "\n"
@@ -208,11 +214,8 @@ def write_model(model: BeliefModel, path: str | PathLike[str]) -> None:
     with Path(path).open("w", encoding="utf-8", newline="") as file:
         file.write(",".join(["question", "answer", *map(text_field, model.hypotheses)]) + "\n")
         file.write(line("prior", "", model.prior))
-        for question, answers, table in zip(
-            model.questions, model.answers, model.likelihood, strict=True
+        for question, answers, table, short in zip(
+            model.questions, model.answers, model.likelihood, yes_no, strict=True
         ):
-            one_row = answers == _with_complement(answers[0]) and np.array_equal(
-                table[:, 1], 1 - table[:, 0]
-            )
-            for index, answer in enumerate(answers[:1] if one_row else answers):
+            for index, answer in enumerate(answers[:1] if one_row and short else answers):
                 file.write(line(question, answer, table[:, index]))

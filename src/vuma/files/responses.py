@@ -6,7 +6,6 @@ Only ids and responses leave this module. No message, note or reason quotes a ce
 import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,8 @@ from numpy.typing import NDArray
 
 from vuma.errors import InputError
 from vuma.files.keys import read_key
-from vuma.files.surveys.folders import File, data_files
+from vuma.files.surveys.entries import check_size
+from vuma.files.surveys.folders import DataFile, File, data_files
 from vuma.files.surveys.labels import UNKNOWN
 from vuma.files.surveys.people import People
 from vuma.files.surveys.study import Study
@@ -26,6 +26,11 @@ from vuma.studies.participants.responses import Exclusion, Kind, Responses, Tria
 log = logging.getLogger(__name__)
 
 _KINDS: dict[str, Kind] = {"rating": "rating", "choice": "choice"}
+_ADVICE = {
+    "no rating": " Check `response`, and list a scale's labels under `scale`.",
+    "no model": " A column 'model' holds models' names in the config: rename any other.",
+    "out of range": " Ranks run from 1 to the number of questions: check `response`.",
+}
 
 
 def read_responses(
@@ -54,9 +59,10 @@ def read_responses(
     sheets = None if key is None else read_key(key)
     study = Study(questions, response.lower(), model, roles, aliases, trials, sheets, scale)
     paths, people = data_files(file, key), People()
-    # A file goes by its number, since its name may be a person's.
-    names = [f"file {number + 1}" for number in range(len(paths))] if len(paths) > 1 else [""]
-    files = [read_trials(p, study, people, name) for p, name in zip(paths, names, strict=True)]
+    files, size = [], 0
+    for path in paths:
+        files.append(read_trials(path, study, people))
+        check_size(path.name, size := size + len(files[-1].entries.row))
     found, entries = joined([(each.trials, each.entries) for each in files])
     source = np.repeat(
         np.arange(len(files), dtype=np.int32), [len(each.trials.person) for each in files]
@@ -92,7 +98,7 @@ def read_responses(
             int(found.row_number[trial]),
             models[found.model[trial]],
             int(found.people[trial]),
-            found.reason[trial] + (f" ({names[source[trial]]})" if len(names) > 1 else ""),
+            found.reason[trial] + (f" ({paths[source[trial]].number})" if len(paths) > 1 else ""),
         )
         for trial in left_out.tolist()
     )
@@ -104,14 +110,14 @@ def read_responses(
     return Responses(kind, ids, counts, tuple(by_model), exclusions)
 
 
-def _none_valid(paths: list[Path], found: Found) -> str:
-    where = paths[0] if len(paths) == 1 else paths[0].parent
+def _none_valid(paths: list[DataFile], found: Found) -> str:
+    where = paths[0].name if len(paths) == 1 else paths[0].path.parent
     if not found.reason.size:
         return f"{where}: there are no responses below the header."
     reasons = Counter(found.reason.tolist()).most_common(3)
     rows = {reason: found.row_number[found.reason == reason].min() for reason, _ in reasons}
     causes = "; ".join(f"{reason} ({n} from row {rows[reason]})" for reason, n in reasons)
-    advice = " List a scale's labels under `scale`." if "no rating" in causes else ""
+    advice = "".join(advice for cause, advice in _ADVICE.items() if cause in causes)
     return f"{where}: no response is valid: {causes}.{advice}"
 
 
@@ -119,7 +125,7 @@ def _counts(
     found: Found,
     kept: NDArray[np.intp],
     participant: NDArray[np.intp],
-    paths: list[Path],
+    paths: list[DataFile],
     source: NDArray[np.int32],
 ) -> NDArray[np.int64]:
     """(N,) how many people each participant stands for, on which all their trials must agree."""
@@ -127,7 +133,7 @@ def _counts(
     if (differs := np.flatnonzero(counts[participant] != found.people[kept])).size:
         trial = kept[differs[0]]
         raise InputError(
-            f"{paths[source[trial]]}, row {found.row_number[trial]}: this id has another "
+            f"{paths[source[trial]].name}, row {found.row_number[trial]}: this id has another "
             "count in an earlier row. Give each group of people an id of its own."
         )
     return counts.astype(np.int64)

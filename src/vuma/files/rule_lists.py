@@ -8,13 +8,12 @@ from numpy.typing import NDArray
 
 from vuma.errors import InputError
 from vuma.files.cells import fold
+from vuma.files.ids import id_column
 from vuma.files.tables import Table, read_table
 from vuma.studies.number_rules.listings import Listing
 from vuma.studies.number_rules.vocabulary import parse_rule
 
 log = logging.getLogger(__name__)
-
-_PARTICIPANT = ("participant", "participant id", "subject", "subject id", "id")
 
 
 def read_rule_list(path: str | PathLike[str]) -> Listing:
@@ -24,7 +23,7 @@ def read_rule_list(path: str | PathLike[str]) -> Listing:
     """
     table = read_table(path, expect=("rule", "definition"))
     rule, definition = table.require("rule"), table.find("definition")
-    count, participant = table.find("count"), table.find(*_PARTICIPANT)
+    count, participant = table.find("count", "counts", "frequency"), id_column(table)
     if not len(table):
         raise table.error("the file lists no rules.")
     if count is not None and not table.codes[:, count].any():
@@ -36,7 +35,7 @@ def read_rule_list(path: str | PathLike[str]) -> Listing:
         )
     used = (rule, definition, count, participant)
     if others := [name for column, name in enumerate(table.header) if column not in used]:
-        log.info("%s: these columns are not used: %s.", table.path, ", ".join(others))
+        log.info("%s: these columns are not used: %s.", table.name, ", ".join(others))
 
     first_rows, which = _identities(table, rule)
     names = table.take(first_rows).column(rule)

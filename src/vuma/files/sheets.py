@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from vuma.errors import InputError
 from vuma.files.cells import fold, number, tidy
@@ -17,11 +18,12 @@ from vuma.files.cells import fold, number, tidy
 log = logging.getLogger(__name__)
 
 MAX_TEXT_BYTES = 500_000_000
-MAX_WORKBOOK_BYTES = 15_000_000  # compressed, and read whole
+MAX_WORKBOOK_BYTES = 10_000_000  # compressed, and read whole
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 NAME_COLUMNS = 200  # an expected name is sought among these, not among a million
 _TOP_ROWS = 50  # the header and the separator are sought in this much of the file
 _TOP_CHARACTERS = 100_000
+_CELL_CHARACTERS = 20_000_000
 
 Row = list[str]
 
@@ -30,7 +32,7 @@ Row = list[str]
 class Sheet:
     """A file's header, and the messages that point into the file."""
 
-    path: Path
+    name: str  # the file, as messages call it
     header: tuple[str, ...]  # tidied; "" for a column without a name
     header_row: int  # counted from 1, as a spreadsheet shows it
 
@@ -56,7 +58,7 @@ class Sheet:
 
     def place(self, row: int | None = None, column: int | None = None) -> str:
         """The file, with a row as the spreadsheet numbers it and a column by its name."""
-        parts = [str(self.path)] + ([] if row is None else [f"row {row}"])
+        parts = [self.name] + ([] if row is None else [f"row {row}"])
         if column is not None:
             name = self.header[column][:60]
             parts.append(f"column {name!r}" if name else f"column {column + 1}")
@@ -68,14 +70,15 @@ class Sheet:
 
 
 def open_sheet(
-    path: str | PathLike[str], expect: Collection[str] = ()
+    path: str | PathLike[str], expect: Collection[str] = (), name: str = ""
 ) -> tuple[Sheet, Iterator[Row]]:
     """The header, and every row below it as it stands, padded or cut to the header's width.
 
     Rows above the header are a title. `expect` has names by which to know the header, if any.
+    Messages call the file by its path, or by `name`.
     """
-    path, expect = Path(path), {fold(name) for name in expect}
-    rows = _rows(path, expect)
+    name, expect = name or str(Path(path)), set(map(fold, expect))
+    rows = _rows(Path(path), name, expect)
     top, characters = [], 0
     for row in islice(rows, _TOP_ROWS):
         top.append(row)
@@ -83,11 +86,11 @@ def open_sheet(
         if characters > _TOP_CHARACTERS:
             break
     if not any(map(_filled, top)):
-        raise InputError(f"{path}: the file is empty, or its first {_TOP_ROWS} rows are.")
+        raise InputError(f"{name}: the file is empty, or its first {_TOP_ROWS} rows are.")
     start, _ = _find_header(top, expect)
     if any(map(_filled, top[:start])):
-        log.info("%s: the header is in row %d; the text above it is a title.", path, start + 1)
-    sheet = Sheet(path, tuple(map(tidy, top[start])), start + 1)
+        log.info("%s: the header is in row %d; the text above it is a title.", name, start + 1)
+    sheet = Sheet(name, tuple(map(tidy, top[start])), start + 1)
     return sheet, _fitted(sheet, chain(top[start + 1 :], rows))
 
 
@@ -119,7 +122,11 @@ def _find_header(top: list[Row], expect: Collection[str]) -> tuple[int, bool]:
     # Wide rows go first, since a title may be an expected word too.
     for index in chain(wide[:3], range(len(top))):
         if expect and any(fold(tidy(cell)) in expect for cell in top[index][:NAME_COLUMNS]):
-            return index, True
+            # A row of data may hold one as well, and so may a label such as "Participant, p01".
+            is_data = _has_number(top[index]) and max(filled[:index], default=0) >= filled[index]
+            is_label = index < wide[0] and not _has_number(top[wide[0]])
+            if not (is_data or is_label):
+                return index, True
     return min(wide, default=0), False
 
 
@@ -130,30 +137,34 @@ def _is_caption(first: Row, second: Row, third: Row) -> bool:
     return (
         ends[0] < ends[1] >= ends[2]
         and _filled(first) < len(set(names)) == len(names)
-        and all(math.isnan(number(name)) for name in names)
+        and not _has_number(names)
     )
 
 
-def _rows(path: Path, expect: Collection[str]) -> Iterator[Row]:
+def _has_number(row: Row) -> bool:
+    return not all(math.isnan(number(cell)) for cell in row[:NAME_COLUMNS])
+
+
+def _rows(path: Path, name: str, expect: Collection[str]) -> Iterator[Row]:
     workbook = path.suffix.lower() in WORKBOOKS
     limit = MAX_WORKBOOK_BYTES if workbook else MAX_TEXT_BYTES
     try:
         if path.stat().st_size > limit:
             raise InputError(
-                f"{path}: the file is over the limit of {limit // 10**6} MB."
+                f"{name}: the file is over the limit of {limit // 10**6} MB."
                 + (" Save it as CSV, which may be larger." if workbook else "")
             )
-        yield from _workbook_rows(path, expect) if workbook else _text_rows(path, expect)
+        yield from (_workbook_rows if workbook else _text_rows)(path, name, expect)
     except OSError as error:
-        raise InputError(f"{path}: cannot read the file: {error.strerror or error}.") from None
+        raise InputError(f"{name}: cannot read the file: {error.strerror or error}.") from None
     except UnicodeDecodeError:
         raise InputError(
-            f"{path}: the file is not UTF-8 text. Save it as 'CSV UTF-8' or as an .xlsx workbook."
+            f"{name}: the file is not UTF-8 text. Save it as 'CSV UTF-8' or as an .xlsx workbook."
         ) from None
 
 
-def _text_rows(path: Path, expect: Collection[str]) -> Iterator[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_TEXT_BYTES))  # exports embed images
+def _text_rows(path: Path, name: str, expect: Collection[str]) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), _CELL_CHARACTERS))  # exports embed images
     with path.open(encoding="utf-8-sig", newline="") as file:
         top = file.read(_TOP_CHARACTERS)
         separator = max("\t;,", key=lambda separator: _fit(top, separator, expect))
@@ -165,7 +176,7 @@ def _text_rows(path: Path, expect: Collection[str]) -> Iterator[Row]:
                 done += 1
         except csv.Error:
             raise InputError(
-                f"{path}, row {done + 1}: a cell opens with a quotation mark but does not end "
+                f"{name}, row {done + 1}: a cell opens with a quotation mark but does not end "
                 "with one. Close it, and double any quotation mark inside the cell."
             ) from None
 
@@ -181,28 +192,38 @@ def _fit(text: str, separator: str, expect: Collection[str]) -> tuple[bool, int,
     return named, sum(len(row) == width > 1 for row in top[start:]), width
 
 
-def _workbook_rows(path: Path, expect: Collection[str]) -> Iterator[Row]:
+def _workbook_rows(path: Path, name: str, expect: Collection[str]) -> Iterator[Row]:
     """The first visible sheet with an expected header, or else the first that holds anything."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-    chosen: tuple[str, list[Row]] = ("", [])
+    # Sheets go by their numbers, since their names may be people's.
+    headers: dict[int, set[str]] = {}
+    expected = []
     try:
         with CalamineWorkbook.from_path(path) as book:
-            names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-            for name in names:
-                sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-                values = sheet.to_python(skip_empty_area=False)
-                rows = [list(map(_as_text, row)) for row in values]
-                named = _find_header(rows[:_TOP_ROWS], expect)[1]
-                if named or not chosen[1]:
-                    chosen = name, rows
-                if named or (rows and not expect):
-                    break
+
+            def values(sheet: int, rows: int | None = None) -> list[list[Any]]:
+                cells = book.get_sheet_by_index(sheet, load_merged_cells=False)
+                return cells.to_python(skip_empty_area=False, nrows=rows)
+
+            for sheet, about in enumerate(book.sheets_metadata):
+                visible = about.visible == SheetVisibleEnum.Visible
+                if top := [list(map(_as_text, r)) for r in visible * values(sheet, _TOP_ROWS)]:
+                    start, named = _find_header(top, expect)
+                    headers[sheet] = set(map(fold, top[start])) - {""}
+                    expected += [sheet] * named
+            chosen = min(expected or headers, default=None)
+            rows = [] if chosen is None else values(chosen)
     except CalamineError as error:
-        raise InputError(f"{path}: cannot read the file as a workbook ({error}).") from None
-    if len(names) > 1:
-        log.warning("%s: of its %d sheets, only %r is read.", path, len(names), chosen[0])
-    yield from chosen[1]
+        raise InputError(f"{name}: cannot read the file as a workbook ({error}).") from None
+    if chosen is not None and len(headers) > 1:
+        if alike := [s for s in headers if s != chosen and headers[s] == headers[chosen]]:
+            raise InputError(
+                f"{name}: sheets {chosen + 1} and {alike[0] + 1} have the same header, but only "
+                "one sheet is read. Put their rows on one sheet, or save each as a file."
+            )
+        log.warning("%s: only sheet %d is read.", name, chosen + 1)
+    return (list(map(_as_text, row)) for row in rows)
 
 
 def _as_text(value: object) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from vuma.files.cells import fold, number
+from vuma.files.cells import fold, heads_notes, number
 from vuma.files.results import rows_as_csv
 from vuma.files.tables import Table, read_table
 from vuma.studies.spaces import YES_NO, Space
@@ -24,6 +24,7 @@ def read_space(path: str | PathLike[str], ignore: Sequence[str] = ()) -> Space:
     """The space in a CSV, TSV or xlsx file, without the columns named in `ignore`."""
     table = read_table(path)
     ignored = {table.require(name) for name in ([ignore] if isinstance(ignore, str) else ignore)}
+    ignored |= _note_columns(table)
     prior = table.find("prior")
     if prior == 0:
         raise table.error("the first column must hold the names of the hypotheses.", column=0)
@@ -57,6 +58,17 @@ def write_space(space: Space, path: str | PathLike[str]) -> None:
         columns[name] = codes.tolist() if answers == YES_NO else [answers[c] for c in codes]
     rows = zip(space.hypotheses, *columns.values(), strict=True)
     Path(path).write_bytes(rows_as_csv(["name", *columns], rows).encode())
+
+
+def _note_columns(table: Table) -> set[int]:
+    """The columns with a name such as `notes` and any text that is no number, yes or no."""
+    notes = set()
+    for column, name in enumerate(table.header[1:], 1):
+        texts = table.distinct(column)[0] if heads_notes(name) else []
+        if any(fold(text) not in _TRUTH and math.isnan(number(text)) for text in texts):
+            log.info("%s: this column holds notes, and is not read.", table.place(None, column))
+            notes.add(column)
+    return notes
 
 
 def _check_names(table: Table, columns: list[int]) -> None:

@@ -1,5 +1,6 @@
 """A user's table, held whole: the one reading path for responses, rule lists, spaces and keys."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
@@ -15,7 +16,10 @@ from vuma.files import cells
 from vuma.files.rounding import as_distributions
 from vuma.files.sheets import Sheet, open_sheet
 
-MAX_CELLS = 25_000_000
+MAX_ROWS = 1_600_000
+MAX_CELLS = 15_000_000
+MAX_TEXTS = 1_200_000
+MAX_CHARACTERS = 50_000_000
 MAX_COUNT = 1_000_000_000
 _CHUNK_CELLS = 2_000  # few enough rows at once to leave the garbage collector idle
 
@@ -90,31 +94,42 @@ class Table(Sheet):
         return as_distributions(values, lambda _: self.place(None, column))[:, 0]
 
 
-def read_table(path: str | PathLike[str], expect: Collection[str] = ()) -> Table:
+def read_table(path: str | PathLike[str], expect: Collection[str] = (), name: str = "") -> Table:
     """The table in a CSV, TSV or xlsx file, without its title and its empty rows and columns.
 
     `expect` has column names by which to know the header; without them it is the first wide row.
+    Messages call the file by its path, or by `name`.
     """
-    sheet, rows = open_sheet(path, expect)
+    sheet, rows = open_sheet(path, expect, name)
     width = len(sheet.header)
-    raw: defaultdict[str, int] = defaultdict(count().__next__)
-    chunks, size = [np.empty(0, np.int32)], 0
+    code_of: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
+    flat, characters = array("i"), 0
     while chunk := list(islice(rows, 1 + _CHUNK_CELLS // width)):
-        chunks.append(np.fromiter(map(raw.__getitem__, chain.from_iterable(chunk)), np.int32))
-        size += len(chunks[-1])
-        if size > MAX_CELLS:
-            raise sheet.error_at(f"the table is over the limit of {MAX_CELLS:,} cells.")
-    tidied = {"": 0}
-    recode = np.array([tidied.setdefault(cells.tidy(text), len(tidied)) for text in raw], np.int32)
-    codes = np.concatenate([recode[chunk] for chunk in chunks]).reshape(-1, width)
-    del chunks
+        known = len(code_of)
+        flat.fromlist(list(map(code_of.__getitem__, chain.from_iterable(chunk))))
+        characters += sum(map(len, islice(reversed(code_of), len(code_of) - known)))
+        for size, limit, what in (
+            (len(flat) // width, MAX_ROWS, "rows"),
+            (len(flat), MAX_CELLS, "cells"),
+            (len(code_of), MAX_TEXTS, "different values"),
+            (characters, MAX_CHARACTERS, "characters in its different values"),
+        ):
+            if size > limit:
+                raise sheet.error_at(
+                    f"the table is over the limit of {limit:,} {what}. Remove what is not needed."
+                )
+    tidied = np.array([code_of[cells.tidy(text)] for text in list(code_of)], np.int32)
+    texts = list(code_of)
+    del code_of
+    codes = tidied[np.asarray(flat)].reshape(-1, width)
+    del flat
     kept = np.flatnonzero(codes.any(axis=1))
-    used = np.flatnonzero(codes.any(axis=0) | np.array([bool(name) for name in sheet.header]))
+    used = np.flatnonzero(codes.any(axis=0) | np.array(list(map(bool, sheet.header))))
     return Table(
-        sheet.path,
+        sheet.name,
         tuple(sheet.header[column] for column in used),
         sheet.header_row,
-        list(tidied),
+        texts,
         codes[np.ix_(kept, used)],
         kept + sheet.header_row + 1,
     )

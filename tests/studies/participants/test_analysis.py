@@ -219,7 +219,7 @@ def test_a_norm_that_cannot_score_a_model_is_left_out_with_a_note(caplog):
         (study([[1, 1, 0, 0]], "choice"), "one 1 among zeros"),
         (replace(RANKINGS, trials=()), "no valid response"),
         (replace(RANKINGS, counts=np.full(4, 2**62)), "takes up to 10,000,000 responses"),
-        (study(np.ones((150_000, 4))), "takes up to 142,857 participants"),
+        (study(np.ones((150_000, 4))), "takes up to 100,000 participants"),
     ],
 )
 def test_responses_that_cannot_be_analysed_are_refused(responses, message):

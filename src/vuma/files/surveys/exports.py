@@ -11,12 +11,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from vuma.files.cells import fold, tidy
+from vuma.files.cells import fold, number, tidy
 from vuma.files.surveys.labels import Labels
 from vuma.files.tables import Table
 
 HEADER_NAMES = ("StartDate", "ResponseId", "trial_type", "psychopyVersion", "Timestamp")
-_QUALTRICS_TRIAL_RUN = re.compile(r"^(1|2|8|9|12|17)$|preview|test|spam", re.IGNORECASE)
+_QUALTRICS_TRIAL_RUN = re.compile(r"^(1|2|8|9|12|17|40)$|preview|test|spam", re.IGNORECASE)
 _TIMINGS = (".rt", ".started", ".stopped", ".duration", ".history", ".time")
 _UNNAMED_FIELD = re.compile(r"(P\d+_)?Q\d+")
 _HTML_TAG = re.compile(r"</?[a-z][^<>]*>")
@@ -39,11 +39,13 @@ class Export:
 def as_export(table: Table, labels: Labels, ranks: bool) -> Export:
     """`table`, recognised by its header as one tool's export or as a plain file."""
     header = {fold(name) for name in table.header}
-    if "responseid" in header or any('{"ImportId"' in cell for cell in _row(table, 1)):
+    if "responseid" in header or {"response id", "response type"} <= header or _imports(table):
         return _qualtrics(table, labels)
     if "trial type" in header and header & {"trial index", "time elapsed"}:
         return _jspsych(table, labels, ranks)
-    if header & {"psychopyversion", "expname"} or any(n.endswith(".itemtext") for n in header):
+    if "psychopyversion" in header or any(
+        name.endswith(".itemtext") or ("expname" in header and "." in name) for name in header
+    ):
         return _psychopy(table)
     return Export(table, table.header)
 
@@ -52,9 +54,13 @@ def _row(table: Table, row: int) -> list[str]:
     return table.row(row) if row < len(table) else []
 
 
+def _imports(table: Table) -> list[int]:
+    return [row for row in (0, 1) if any('{"ImportId"' in cell for cell in _row(table, row))]
+
+
 def _qualtrics(table: Table, labels: Labels) -> Export:
     """Up to three header rows: tags such as Q1_1, the questions' text, and import ids."""
-    imports = [row for row in (0, 1) if any('{"ImportId"' in cell for cell in _row(table, row))]
+    imports = _imports(table)
     has_text = imports == [1] or "response id" in map(fold, _row(table, 0))
     texts = table.row(0) if has_text else [""] * len(table.header)
     table = table.take(slice(imports[0] + 1 if imports else int(has_text), None))
@@ -69,7 +75,7 @@ def _qualtrics(table: Table, labels: Labels) -> Export:
         return re.sub(r"_\d+$", "", tag) + " " + text  # the number is a position, not a name
 
     faults = []
-    if (status := table.find("Status")) is not None:
+    if (status := table.find("Status", "Response Type")) is not None:
         trial_run = table.parsed(status, lambda cell: bool(_QUALTRICS_TRIAL_RUN.search(cell)))
         faults.append(("a preview, a test or spam", trial_run > 0))
     if (finished := table.find("Finished")) is not None:
@@ -83,13 +89,17 @@ def _psychopy(table: Table) -> Export:
     """A file per session and a row per screen. A component's columns are `component.field`."""
     titles = tuple("" if name.endswith(_TIMINGS) else name for name in table.header)
     settings = [c for c, name in enumerate(titles) if "." not in name or name.endswith("itemText")]
-    return Export(table, titles, "PsychoPy", np.zeros(len(table), np.intp), frozenset(settings))
+    sessions = np.zeros(len(table), np.intp)
+    if (date := table.find("date")) is not None:  # when a session began, if files were joined
+        dated = np.maximum.accumulate(np.arange(len(table)) * (table.codes[:, date] > 0))
+        sessions = table.take(dated).distinct(date)[1]
+    return Export(table, titles, "PsychoPy", sessions, frozenset(settings))
 
 
 def _jspsych(table: Table, labels: Labels, ranks: bool) -> Export:
     """A row per screen. A survey screen keeps its answers as JSON, which become columns."""
     clock = table.require("trial_index", "time_elapsed")
-    ticks = table.parsed(clock, lambda cell: float(cell) if cell.isdecimal() else np.nan)
+    ticks = table.parsed(clock, number)
     sessions = np.cumsum(np.diff(ticks, prepend=-1) <= 0, dtype=np.intp)
     settings = frozenset(range(len(table.header)))
     if (response := table.find("response", "responses")) is not None:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
-from vuma.files.cells import fold
+from vuma.files.cells import fold, words
 
 UNKNOWN = -1
+_GRID_ITEM = re.compile(r"(.*)(?: \[| - )(.+)")  # as Google Forms and Qualtrics head them
 _TIE = {"=", "~"}
 _BETWEEN_NAMES = re.compile(r"[,;>|\u3001\u060c\u2192]?|-+>?|=>")
 
@@ -68,8 +69,23 @@ class Labels:
             if len((found := set(block.values())) | set(bare.values())) > 1
         }
         complete = {name: block for name, block in blocks.items() if not self.missing(block)}
+        complete = complete or self._grids(texts)
         nearest = max([("", bare), *blocks.items()], key=lambda item: len(set(item[1].values())))
         return complete or dict([nearest] if nearest[1] else [])
+
+    def _grids(self, texts: tuple[str, ...]) -> dict[str, Block]:
+        """The complete grids whose items each hold one label in words of their own, by stem."""
+        grids: dict[str, Block] = {}
+        for index, text in enumerate(texts):
+            if match := _GRID_ITEM.fullmatch(fold(text)):
+                found = {self.lookup[name] for name in self._pattern.findall(match[2])}
+                label = found.pop() if len(found) == 1 else UNKNOWN
+                grids.setdefault(words(match[1]), {})[index] = label
+        return {
+            stem: grid
+            for stem, grid in grids.items()
+            if UNKNOWN not in grid.values() and not self.missing(grid)
+        }
 
     def _listed(self, cell: str) -> tuple[tuple[int, int], ...]:
         """(label, place) of each name in a list such as "A > B = C" or "['A', 'B']".
@@ -98,8 +114,3 @@ class Labels:
         """Whether `cell` is a label or a list of them, rather than a sentence that has one."""
         labels = [label for label, _ in self.listed(cell)]
         return UNKNOWN not in labels or len(set(labels)) > 2
-
-
-def words(text: str) -> str:
-    """`text` folded, without punctuation."""
-    return " ".join(re.findall(r"\w+", fold(text)))

@@ -10,34 +10,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vuma.files.cells import fold, number
+from vuma.files.cells import fold, number, words
 from vuma.files.surveys import values
+from vuma.files.surveys.entries import Entries, Indices, check_size, renumbered
 from vuma.files.surveys.exports import Export
-from vuma.files.surveys.labels import UNKNOWN, Block, Labels, words
-
-Indices = NDArray[np.signedinteger]  # 32 bits where there is one per entry, to halve the memory
+from vuma.files.surveys.labels import UNKNOWN, Block, Labels
 
 _RESPONSE = {
     "rank": ("rank", "ranks", "ranking", "ordering", "position", "response", "value"),
     "rating": ("rating", "ratings", "response", "value", "score"),
     "choice": ("choice", "chosen", "response", "value"),
 }
-
-
-def renumbered(numbers: Indices) -> tuple[Indices, Indices]:
-    """As `np.unique` with its inverse, for small numbers from 0, without a sort's memory."""
-    present = np.zeros(numbers.max(initial=-1) + 1, bool)
-    present[numbers] = True
-    return np.flatnonzero(present), (np.cumsum(present, dtype=np.int32) - 1)[numbers]
-
-
-class Entries(NamedTuple):
-    """E responses to single questions, each from one row and one part of a table."""
-
-    row: Indices
-    label: Indices  # may be UNKNOWN
-    value: NDArray[np.float64]  # NaN if missing, inf if unreadable
-    percent: NDArray[np.bool_]
 
 
 class Part(NamedTuple):
@@ -84,7 +67,10 @@ class Layouts:
     def _long(self) -> list[Part]:
         """A column names the question and another holds its response, as in a PsychoPy form."""
         table = self.export.table
-        question, value = self._named("question", ("question", "item")), self._value_column()
+        question, value = (
+            self._named("question", ("question", "item", "feature")),
+            self._value_column(),
+        )
         forms: dict[str, list[tuple[int, int]]] = {}
         if question is not None and value is None and self.export.tool == "PsychoPy":
             for column, name in enumerate(table.header):
@@ -106,9 +92,8 @@ class Layouts:
         codes, which = renumbered(table.codes[:, asked].ravel())
 
         def entries(block: Block) -> Entries:
-            label = np.array([block.get(index, UNKNOWN) for index in range(len(codes))], np.int32)[
-                which
-            ]
+            labels = [block.get(index, UNKNOWN) for index in range(len(codes))]
+            label = np.array(labels, np.int32)[which]
             kept = np.flatnonzero(label != UNKNOWN)
             cells = table.codes[:, answered].ravel()[kept]
             return self._entries(kept // len(pairs), label[kept], cells)
@@ -133,11 +118,13 @@ class Layouts:
 
             def entries() -> Entries:
                 self._check_columns(block)
-                cells, rows = table.codes[:, columns], np.arange(len(table), dtype=np.int32)
-                if self.export.sessions is not None:
-                    rows = rows[cells.any(axis=1)]
-                repeated = np.repeat(rows, len(columns)), np.tile(labels, len(rows))
-                return self._entries(*repeated, cells[rows].ravel())
+                cells = table.codes[:, columns]
+                kept = cells > 0  # most are empty, if each model has questions of its own
+                if self.export.sessions is None:
+                    kept[:, 0] |= ~kept.any(axis=1)  # an unanswered row is a trial too
+                check_size(table.name, np.count_nonzero(kept))
+                rows = np.arange(len(table), dtype=np.int32).repeat(kept.sum(axis=1))
+                return self._entries(rows, np.broadcast_to(labels, kept.shape)[kept], cells[kept])
 
             return Part(name, columns, entries)
 
@@ -264,6 +251,7 @@ class Layouts:
         if self.response == "choice" or place is not None:
             flat[~np.isnan(flat[:, 1]), 1] = 1 if place is None else place
         lengths = sizes[which]
+        check_size(self.export.table.name, lengths.sum())
         shift = np.cumsum(sizes)[which] - np.cumsum(lengths)
         label, value = flat[np.arange(lengths.sum()) + np.repeat(shift, lengths)].T
         percent = np.zeros(len(value), bool)

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from vuma.files.cells import words
 from vuma.files.surveys.exports import Export
-from vuma.files.surveys.labels import whole_words, words
+from vuma.files.surveys.labels import whole_words
 from vuma.files.surveys.layouts import Part
 
 

@@ -6,27 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vuma.files.cells import fold
+from vuma.files.ids import publishable
 from vuma.files.surveys.exports import Export
-from vuma.files.surveys.labels import words
 
-ID_NAMES = (
-    *("participant", "participant id", "participantid", "participant code", "participant number"),
-    *("id", "subject id", "subjectid", "subject", "subj", "pid", "respondent id", "respondent"),
-    *("response id", "responseid", "run id"),
-)
+MAX_IDS = 350_000  # as many as the analysis takes, with one norm
 _NO_IDS = ("timestamp", "date", "age", "gender", "sex", "condition")
-_PERSONAL_HEADER = re.compile(
-    r"name|mail|address|phone|mobile|birth|\bip\b|\buser|login|student|worker|post ?code|zip"
-)
-_PERSONAL_CELL = re.compile(r"@|\d+\.\d+\.\d+\.\d+|:[0-9a-f]*:|^\+\d[\d ()-]{7}", re.IGNORECASE)
-_CODE = re.compile(r"[^\W\d_]{0,3}[-_ ]?\d{1,6}[a-z]?|(?:subj|part|pat|sim)[a-z]*[-_ ]?\d+", re.I)
-_TIME = re.compile(r"\d+[-/.]\d+[-/.]\d+.*\d:\d\d")
-
-
-def id_column(export: Export) -> int | None:
-    """The column with one of the usual names for an id."""
-    own = ("ResponseId",) if export.tool == "Qualtrics" else ()
-    return export.table.find(*own, *ID_NAMES)
+_TIME = re.compile(r"\d+[-/.] ?\d+[-/.] ?\d+.*\d:\d\d")
 
 
 def first_column_is_id(export: Export) -> bool:
@@ -68,15 +53,16 @@ class People:
         keys, first, which = np.unique(
             np.where(cells > 0, cells, -1 - own), return_index=True, return_inverse=True
         )
+        if len(keys) > MAX_IDS:
+            raise table.error(
+                f"the file is over the limit of {MAX_IDS:,} participants. Give people who respond "
+                "alike one row and a count."
+            )
         texts = [table.texts[key] if key > 0 else "" for key in keys.tolist()]
-        # A column that is only taken for the id may hold names, under a header in any language.
-        hidden = column is not None and (
-            _PERSONAL_HEADER.search(words(f"{table.header[column]} {export.titles[column]}"))
-            or (guessed and not all(_CODE.fullmatch(text) for text in texts if text))
-        )
+        header = "" if column is None else f"{table.header[column]} {export.titles[column]}"
+        shown = publishable(texts, header, guessed)
         positions = np.empty(len(keys), np.intp)
         for index in np.argsort(first).tolist():
-            text, place = texts[index], f"{file} row {table.row_numbers[first[index]]}".strip()
-            shown = text and not hidden and not _PERSONAL_CELL.search(text)
-            positions[index] = self.position(text if shown else place, text)
+            name = shown[index] or f"{file} row {table.row_numbers[first[index]]}".strip()
+            positions[index] = self.position(name, texts[index])
         return positions[which], (cells == 0) & cells.any() & (export.sessions is None)

@@ -10,8 +10,8 @@ from vuma.errors import InputError
 from vuma.files.cells import fold
 from vuma.files.keys import Key, sheet_id
 from vuma.files.surveys import values
+from vuma.files.surveys.entries import Entries, Indices
 from vuma.files.surveys.labels import UNKNOWN, Labels
-from vuma.files.surveys.layouts import Entries, Indices
 
 RESPONSES = ("rank", "ordering", "rating", "choice")
 ROLES = ("id", "model", "trial", "question", "response", "count", "sheet")

@@ -1,24 +1,30 @@
 """One file's rows, gathered into trials: who responded, to which model, and on which sheet."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vuma.files.cells import fold
+from vuma.files.ids import ID_NAMES, id_column
 from vuma.files.keys import sheet_id
+from vuma.files.surveys.entries import Entries, Indices, renumbered
 from vuma.files.surveys.exports import HEADER_NAMES, Export, as_export
+from vuma.files.surveys.folders import DataFile
 from vuma.files.surveys.labels import UNKNOWN, Labels
-from vuma.files.surveys.layouts import Entries, Indices, Layouts, renumbered
+from vuma.files.surveys.layouts import Layouts
 from vuma.files.surveys.parts import choose_parts
-from vuma.files.surveys.people import ID_NAMES, People, first_column_is_id, id_column
+from vuma.files.surveys.people import People, first_column_is_id
 from vuma.files.surveys.study import Study
 from vuma.files.tables import Table, read_table
 
 _AVERAGES = ("mean", "average", "median")
-_SUMMARIES = (*_AVERAGES, "total", "totals", "sum", "sd")
+_TOTALS = ("total", "totals", "sum")
+_IS_IT_THE_ID = (
+    "is this column the id? A value in it repeats. If it is, call it 'participant' or name it as "
+    "columns.id. If not, put a column of ids first."
+)
 _EMPTY_BYTES = 5  # a byte-order mark and a line end: all that an aborted session may leave
 
 
@@ -42,12 +48,13 @@ class FileTrials(NamedTuple):
     ignored: list[str]  # and of those that play no part
 
 
-def read_trials(path: Path, study: Study, people: People, file: str) -> FileTrials:
-    """The trials in one file. `file` stands for it in ids, and is "" for a study's only file."""
+def read_trials(source: DataFile, study: Study, people: People) -> FileTrials:
+    """The trials in one file."""
+    path, file = source.path, source.number
     if file and path.is_file() and path.stat().st_size <= _EMPTY_BYTES:
         return FileTrials(*_silent(_stand_in(study, people.position(file)), []), [], [])
     named = [study.columns[role] for role in ("id", "model", "count") if role in study.columns]
-    table = read_table(path, expect=(*ID_NAMES, *HEADER_NAMES, *named))
+    table = read_table(path, (*ID_NAMES, *HEADER_NAMES, *named), source.name)
     has_models = table.find(study.columns.get("model", "model")) is not None
     labels = study.labels if has_models else study.default_labels
     export = as_export(table, labels, ranks=study.response in ("rank", "ordering"))
@@ -69,7 +76,10 @@ def read_trials(path: Path, study: Study, people: People, file: str) -> FileTria
     guessed = "id" not in roles and 0 not in used and first_column_is_id(export)
     if guessed:
         roles["id"] = 0
+    known = len(people.ids)
     rows = _rows(export, study, roles, *people.of_rows(export, roles.get("id"), guessed, file))
+    if guessed and (rows.person < known).any():  # rows numbered from 1 in every file, perhaps
+        raise export.table.error(_IS_IT_THE_ID, int(np.argmax(rows.person < known)), 0)
     if layout == "long" and "id" not in roles and export.sessions is None:
         if not file:
             raise table.error("a file with a row per question needs a column 'participant'.")
@@ -126,8 +136,10 @@ def _roles(export: Export, study: Study, labels: Labels) -> dict[str, int]:
             roles[role] = below[0] if by_text else table.require(name)
         elif role == "sheet":
             roles[role] = table.require(role)
-        else:
-            column = id_column(export) if role == "id" else table.find(role)
+        elif role != "count" or not export.tool:  # in an export, it counts something else
+            column = table.find("ResponseId" if role == "id" else role)
+            if role == "id" and (column is None or export.tool != "Qualtrics"):
+                column = id_column(table)
             if column is not None and fold(table.header[column]) not in labels.lookup:
                 roles[role] = column
     return roles
@@ -142,7 +154,8 @@ def _nothing_found(labels: Labels, tool: str) -> str:
     return (
         f"no column is named after the questions ({names}), or holds their names. Questions are "
         "matched by name, never by position: give the file's text for each under "
-        f"columns.questions.{advice.get(tool, '')}"
+        "columns.questions. With a row per question, name the columns under columns.question and "
+        f"columns.response.{advice.get(tool, '')}"
     )
 
 
@@ -160,9 +173,11 @@ def _rows(
     models, sheets = study.models, study.sheets
     model = positions("model", lambda c: models.get(fold(c), UNKNOWN), models.get("", UNKNOWN))
     sheet = positions("sheet", lambda c: sheets.get(sheet_id(c), UNKNOWN), 0)
-    summary = positions("id", lambda cell: fold(cell) in _SUMMARIES, False) > 0
-    if summary.all():  # a file of published means has no other rows
-        summary = positions("id", lambda cell: fold(cell) not in _AVERAGES, False) > 0
+    average = positions("id", lambda cell: fold(cell) in _AVERAGES, False) > 0
+    others = (*_TOTALS, "sd") if average.any() else _TOTALS  # alone, SD is someone's initials
+    summary = positions("id", lambda cell: fold(cell) in others, False) > 0
+    if not (summary | average).all():  # a file of published means has no other rows
+        summary |= average
     count = (~summary).astype(np.int32)
     if "count" in roles:
         count[~summary] = table.take(~summary).counts(roles["count"])
@@ -213,12 +228,7 @@ def _check_distinct(table: Table, found: Found, rows: Indices) -> None:
     """A first column such as `age` would merge different people, if it were taken for the id."""
     group = _combined(found.person, found.model, found.sheet)
     if (repeated := np.flatnonzero(np.bincount(group)[group] > 1)).size:
-        raise table.error(
-            "is this column the id? A value in it repeats. If it is, call it 'participant' or "
-            "name it as columns.id. If not, put a column of ids first.",
-            int(rows[repeated[0]]),
-            0,
-        )
+        raise table.error(_IS_IT_THE_ID, int(rows[repeated[0]]), 0)
 
 
 def _stand_in(study: Study, person: int) -> Found:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from vuma.files.surveys.layouts import Entries, Indices
+from vuma.files.surveys.entries import Entries, Indices
 from vuma.studies.participants.responses import Kind
 
 NO_RESPONSE = "no response"

@@ -17,6 +17,7 @@ _DIGITS = r"([-+\u2212\u2013]?\d+(?:[.,]\d+)?)"
 _NUMBER_IN_WORDS = re.compile(
     rf"#?{_DIGITS}(?:\.|[-.:=(\u2013\s]*[^\W\d]\D*)?|[^\W\d]\D*?{_DIGITS}[^\d!]?"
 )
+_PLACE = re.compile(r"\d(?:st|nd|rd|th)\b", re.IGNORECASE)  # as a rating, it would run backwards
 
 Scale = Sequence[float] | Sequence[str] | None
 
@@ -64,7 +65,7 @@ def rating(cell: str, scale: Scale) -> float:
         if fold(cell) in steps:
             return steps.index(fold(cell)) + 1
         return math.nan if is_missing(cell) else math.inf
-    value = _numbered(cell)
+    value = math.inf if _PLACE.search(cell) else _numbered(cell)
     if scale and float(scale[0]) <= value <= float(scale[-1]):
         return value
     if value == _UNANSWERED or (math.isinf(value) and is_missing(cell)):

@@ -33,7 +33,7 @@ from vuma.studies.participants.summaries import (
 )
 
 RANDOM = "random"  # the random responder, in tables
-MAX_ROWS = 1_000_000  # participants times norms
+MAX_ROWS = 700_000  # participants times norms
 MAX_RESPONSES = 10_000_000  # with each row counted for all the people it stands for
 
 _FIRST_COLUMNS = ["norm", "group", "exact_matches", "mean_spearman", "p_value", "share"]

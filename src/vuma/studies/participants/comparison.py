@@ -16,6 +16,8 @@ from vuma.studies.participants.responses import Responses, Trials
 from vuma.studies.participants.selection import distinct_rows
 from vuma.ties import ranks
 
+SLICE = 10_000  # responses at a time, where each needs many values of working memory
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -40,9 +42,7 @@ class Comparison:
         predicted: Floats,
     ) -> Self:
         """Compare `trials`, which are among `responses`, with the `predicted` ranks (K, Q)."""
-        ranked = mid_ranks(responses, trials)
-        first, which = distinct_rows(ranked)
-        rankings = ranked[first]
+        rankings, which = distinct_rankings(responses, trials)
         return cls(
             trials,
             which,
@@ -55,10 +55,15 @@ class Comparison:
         )
 
 
-def mid_ranks(responses: Responses, trials: Trials) -> Floats:
-    """Responses of any kind as ranks (T, Q): 1 is best, and ties share their mean rank."""
+def distinct_rankings(responses: Responses, trials: Trials) -> tuple[Floats, NDArray[np.intp]]:
+    """Responses of any kind as distinct mid-ranks (U, Q), with 1 best, and which (T,) each is."""
     values = np.asarray(trials.values, dtype=float)
-    return ranks(-values if responses.kind == "rank" else values)
+    given, which_given = distinct_rows(values)
+    ranked = -values[given] if responses.kind == "rank" else values[given]
+    for start in range(0, len(ranked), SLICE):
+        ranked[start : start + SLICE] = ranks(ranked[start : start + SLICE])
+    first, which = distinct_rows(ranked)
+    return ranked[first], which[which_given]
 
 
 def trials_per_participant(responses: Responses) -> NDArray[np.intp]:

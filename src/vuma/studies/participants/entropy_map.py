@@ -9,7 +9,7 @@ import pandas as pd
 from vuma.beliefs import BeliefModel
 from vuma.errors import InputError
 from vuma.studies.participants.agreement import standardised
-from vuma.studies.participants.comparison import mid_ranks, trials_per_participant
+from vuma.studies.participants.comparison import distinct_rankings, trials_per_participant
 from vuma.studies.participants.predictions import asked_models, predicted_ranks
 from vuma.studies.participants.responses import Responses
 
@@ -30,7 +30,8 @@ def entropy_map(
     mean = np.zeros(len(grid))
     for trials, ranks in zip(responses.trials, predicted, strict=True):
         # A correlation is a dot product, so people are averaged once, and not once for each norm.
-        given = standardised(mid_ranks(responses, trials))
-        average = np.einsum("t,tq->q", weight[trials.participant], given)
+        rankings, which = distinct_rankings(responses, trials)
+        weights = np.bincount(which, weight[trials.participant])
+        average = np.einsum("u,uq->q", weights, standardised(rankings))
         mean += np.einsum("kq,q->k", standardised(ranks), average)
     return pd.DataFrame(grid, columns=["order", "degree"]).assign(mean_spearman=mean.round(12) + 0)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vuma.beliefs import Floats
-from vuma.studies.participants.comparison import Comparison, participant_totals
+from vuma.studies.participants.comparison import SLICE, Comparison, participant_totals
 from vuma.studies.participants.noisy_choice import NOISE_LEVELS, log_chance, log_likelihood_ratio
 from vuma.studies.participants.population import Draws, Evidence, sample
 from vuma.studies.participants.responses import Responses
@@ -60,15 +60,13 @@ def _log_ratios(
     responses: Responses, comparisons: Sequence[Comparison], leaders: NDArray[np.intp]
 ) -> tuple[Floats, NDArray[np.intp]]:
     """The log likelihood ratios (U, G, L) of the distinct patterns, and whose (N,) each is."""
-    each = len(leaders), len(NOISE_LEVELS)
-    log_ratio = participant_totals(
-        responses,
-        (
-            log_likelihood_ratio(c.rankings, c.predicted[leaders], NOISE_LEVELS)[c.which]
-            for c in comparisons
-        ),
-        *each,
-    )
+    log_ratio = np.zeros((len(responses.participants), len(leaders), len(NOISE_LEVELS)))
+    for c in comparisons:
+        for start in range(0, len(c.which), SLICE):
+            here = slice(start, start + SLICE)
+            given, which = np.unique(c.which[here], return_inverse=True)
+            ratios = log_likelihood_ratio(c.rankings[given], c.predicted[leaders], NOISE_LEVELS)
+            np.add.at(log_ratio, c.trials.participant[here], ratios[which])
     # Three levels of noise tell patterns apart as well as all do, in a fifth of the memory.
     key = log_ratio[..., [0, 1, -1]].reshape(len(log_ratio), -1)
     first, pattern = distinct_rows(np.pad(key, ((0, 0), (0, 1))))  # a column even if G is 0
