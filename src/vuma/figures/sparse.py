@@ -48,7 +48,8 @@ def _lines(axes: Axes, curves: pd.DataFrame, column: str, scale: float) -> None:
         x, y, margin = line["queries"], scale * line[column], 1.96 * scale * line[f"{column}_se"]
         low, high = (y - margin).clip(lower=int(column == "remaining")), y + margin
         axes.fill_between(x, low, high, color=colour, alpha=0.2, linewidth=0)
-        axes.plot(x, y, LINES.get(strategy, "-"), color=colour, lw=1.3, label=label(strategy))
+        style = LINES.get(strategy, "-") if len(line) > 1 else "o"  # no query was needed
+        axes.plot(x, y, style, color=colour, lw=1.3, label=label(strategy))
 
 
 def _queries_of_interest(curves: pd.DataFrame) -> int:

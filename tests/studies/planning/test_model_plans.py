@@ -123,6 +123,15 @@ def test_the_best_plan_until_a_confidence_equals_brute_force_or_brackets_it(max_
         assert not best["proved"] or best["expected_questions"] == pytest.approx(truth)
 
 
+def test_of_equally_short_plans_within_a_budget_the_best_one_guesses_best():
+    for seed in range(0, 80, 2):  # without zeros, so that no plan reaches certainty
+        model, joint, table = small_case(seed)
+        budget = 1 + seed % 3
+        best = plan_model(model, ["diagnosticity"], budget, 1, joint).summary.iloc[0]
+        wrong = brute_force(table, budget, loss=lambda belief: 1 - belief.max())
+        assert best["accuracy"] == pytest.approx(1 - wrong), seed
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_greedy_plans_follow_bayes_rule_and_ask_the_most_useful_question(seed):
     model, joint, table = small_case(seed)

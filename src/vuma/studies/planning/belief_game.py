@@ -14,6 +14,10 @@ from vuma.studies.planning.evidence import Evidence, Heard
 
 MAX_CELLS = 1_000_000  # hypotheses x questions x answers, and the same for a joint distribution
 
+# What a wrong guess costs, in questions, with a confidence and a budget. Many plans are then equally
+# long, since each may spend the whole budget, and this picks the one that guesses best.
+TIE_BREAK = 1e-8
+
 Loss = Callable[[Floats], Floats]  # weights (..., H) -> (...)
 
 
@@ -50,6 +54,7 @@ class BeliefGame:
     ) -> None:
         _check(evidence, budget, confidence)
         self._evidence, self._confidence, self._loss = evidence, confidence, loss
+        self._price = 1.0 if confidence is None else TIE_BREAK if budget else 0.0
         self._model = model = evidence.model
         self.questions = model.questions
         self.costs = [1.0] * len(model.questions)
@@ -114,25 +119,24 @@ class BeliefGame:
         left = self._budget - len(state)
         done = not left or (self._confidence is not None and confident(weights, self._confidence))
         questions = [] if done else self._evidence.open_questions(state)
-        if self._confidence is None:
-            stop = float(self._loss(weights))
-        else:
-            stop = math.inf if questions else 0.0
+        must_ask = questions and self._confidence is not None
+        stop = math.inf if must_ask else self._price * float(self._loss(weights))
         if not questions:
             return questions, stop, stop
         return questions, stop, float(self._floors(weights, questions, min(left, len(questions))))
 
     def _floors(self, weights: Floats, questions: Sequence[int], left: int) -> Floats:
         """A lower bound (...) for each of the beliefs (..., H), with `left` questions to ask."""
+        share = np.sort(self._overlap[questions])[:left].prod()
+        kept: Floats = self._price * self._loss(weights) * share
         if self._confidence is None:
-            kept: Floats = self._loss(weights) * np.sort(self._overlap[questions])[:left].prod()
             return kept
         reach = np.sort(self._shift[questions])[::-1][:left].cumsum()
         with np.errstate(all="ignore"):
             odds = np.log(weights.max(axis=-1)) - np.log(error(weights))
             need = np.log(self._confidence) - np.log1p(-self._confidence) - odds
         steps = np.minimum(np.searchsorted(reach, need - 1e-6) + 1, left)
-        return np.where(confident(weights, self._confidence), 0.0, steps * weights.sum(axis=-1))
+        return kept + ~confident(weights, self._confidence) * steps * weights.sum(axis=-1)
 
 
 def confident(weights: Floats, confidence: float) -> NDArray[np.bool_]:

@@ -11,7 +11,7 @@ from vuma.beliefs import BeliefModel
 from vuma.errors import InputError
 from vuma.norms.catalogue import NormLike, applicable
 from vuma.norms.names import NELSON
-from vuma.studies.planning.belief_game import BeliefGame, confident, error, uncertainty
+from vuma.studies.planning.belief_game import TIE_BREAK, BeliefGame, confident, error, uncertainty
 from vuma.studies.planning.evidence import Evidence
 from vuma.studies.planning.greedy import greedy_trees
 from vuma.studies.planning.joint import Joint
@@ -81,6 +81,10 @@ def plan_model(
             )
             for tree in (optima["optimal"].tree, *rivals)
         ]
+        if budget:  # the search's bound includes the tie-break
+            best = summary.iloc[0]
+            floor = max(best["bound"] - TIE_BREAK, 0.0)
+            summary.loc[0, "bound"] = best["expected_questions"] if best["proved"] else floor
         summary.insert(5, "reached", np.array(reached, dtype=float))
     for table in (summary, trees):
         table.insert(1, "budget", pd.Series(budget, index=table.index, dtype="Int64"))
