@@ -76,11 +76,14 @@ def test_a_changed_setting_is_named_in_its_own_rows_alone(default_run, key, valu
         }
         run = Run(settings.model_dump(), files, models)
         rows = pd.DataFrame(replicate(run, read_published(FOLDER), read_explanations(FOLDER)))
-    affected = rows[rows.source.str.endswith(source) & (rows.kind != "input")]
-    changed = rows.note.str.contains(f"no longer hold in {'.'.join(key.split('.')[:2])}.")
-    assert set(affected.status) - {"reproduced"} == {"unavailable"}
-    assert changed[affected.index].mean() > 0.8
-    assert not changed[rows.source.str.endswith("Table 10")].any()
+    study = ".".join(key.split(".")[:2])
+    published = [row for row in read_published(FOLDER) if row.kind != "assumed"]
+    changed = rows.note.str.contains(f"no longer hold in {study}.", regex=False)
+    results = rows.kind != "input"
+    resting_on_it = pd.Series([study in row.study.split() for row in published])
+    assert changed[results].equals(resting_on_it[results])
+    assert rows.source[changed].str.endswith(source).any()
+    assert set(rows.status[changed]) == {"unavailable"}
     assert not rows.note.str.startswith("Unexplained").any()
 
 

@@ -5,7 +5,8 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vuma.report.manuscript import as_csv, as_latex, escape
+from vuma.report.manuscript import MAX_ROWS, as_csv, as_latex, escape, write_tables
+from vuma.report.sections.section import Section, StudyReport
 from vuma.report.tables import Column, Table
 
 NAMES = ["=1+1", "-2", r"\input{x} 50% & $_#^~", "[a]", "007"]
@@ -48,3 +49,12 @@ def test_a_long_table_breaks_across_pages_and_keeps_every_row():
     latex = as_latex(Table("t", "", "", [Column("n", range(100), 0)]), "long")
     assert r"\begin{longtable}{r}" in latex
     assert re.findall(r"^\$(\d+)\$", latex, re.M) == list(map(str, range(100)))
+
+
+def test_a_table_too_long_to_print_is_left_out_with_a_note(tmp_path, caplog):
+    huge = Table("huge", "", "", [Column("n", range(MAX_ROWS + 1), 0)])
+    write_tables(
+        [Section("models", "", "", "", [StudyReport("a", "", [TABLE, huge])], [])], tmp_path
+    )
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["models_a_t.csv", "models_a_t.tex"]
+    assert "models_a_huge has too many rows" in caplog.text

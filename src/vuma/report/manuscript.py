@@ -1,5 +1,6 @@
 """Tables for a manuscript, as CSV and as LaTeX."""
 
+import logging
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 from vuma.files.results import rows_as_csv
 from vuma.report.sections.section import Section
 from vuma.report.tables import Cell, Column, Table
+
+MAX_ROWS = 10_000
 
 _ONE_PAGE = 40  # rows
 _WRAP = 32  # characters in a column of text
@@ -27,6 +30,8 @@ _ESCAPES = str.maketrans(
     }
 )
 
+log = logging.getLogger(__name__)
+
 
 def write_tables(sections: Iterable[Section], folder: Path) -> None:
     """Write each table as STAGE_STUDY_TABLE.csv and .tex."""
@@ -35,6 +40,9 @@ def write_tables(sections: Iterable[Section], folder: Path) -> None:
         for study in section.studies:
             for table in study.tables:
                 stem = "_".join(filter(None, (section.stage, study.name, table.name)))
+                if len(table) > MAX_ROWS:
+                    log.warning("Left out: %s has too many rows for a manuscript.", stem)
+                    continue
                 caption = f"{study.name}: {table.title}" if study.name else table.title
                 (folder / f"{stem}.csv").write_bytes(as_csv(table).encode())
                 (folder / f"{stem}.tex").write_bytes(as_latex(table, caption).encode())

@@ -41,7 +41,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    """`name` is one word for its files, and `source` the result that has it in full."""
+    """`name` is one word for its files, and `source` the result that has it in full, if any."""
 
     name: str
     title: str

@@ -83,7 +83,9 @@ def _by_note(rows: pd.DataFrame, many: float = _MANY) -> list[Table]:
         _rows(str(note), part.drop(columns="note"), folded=True)
         for note, part in rows[common].groupby("note", sort=False)
     ]
-    return tables if common.all() else [*tables, _rows("", rows[~common], folded=False)]
+    if not common.all():
+        tables.append(_rows("Other rows" if tables else "", rows[~common], folded=False))
+    return tables
 
 
 def _rows(title: str, rows: pd.DataFrame, folded: bool) -> Table:

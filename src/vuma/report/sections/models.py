@@ -10,6 +10,7 @@ from vuma.ties import best
 
 _MOST_HYPOTHESES = 8  # a column each
 _SMALL_FILE = 100_000  # bytes. A larger model is not read again only to find it too wide
+_LARGE_RESULT = 5_000_000  # bytes, and far more answers than anyone would read
 
 
 def section(run: Run) -> Section:
@@ -59,32 +60,28 @@ def model_table(run: Run, name: str, source: str, folded: bool) -> list[Table]:
 
 
 def _study(run: Run, name: str) -> StudyReport:
-    questions, answers = (run.table(f"models/{name}/{t}") for t in ("questions", "answers"))
-    norms, chosen = list(questions.columns[1:]), _best_questions(run, name)
-    by_question = [
-        Column(capital(words(n)), questions[n], 3, chosen.get(n, ()), tiny=True) for n in norms
+    source = f"models/{name}/questions"
+    questions, chosen = run.table(source), _best_questions(run, name)
+    columns = [
+        Column(capital(words(norm)), questions[norm], 3, chosen.get(norm, ()), tiny=True)
+        for norm in questions.columns[1:]
     ]
-    by_answer = [
-        Column(capital(words(n)), answers[n], 3, tiny=True) for n in ("probability", *norms)
-    ]
+    title = "Each question's usefulness, with each norm's best in bold"
     tables = [
-        Table(
-            "questions",
-            "Each question's usefulness, with each norm's best in bold",
-            f"models/{name}/questions",
-            [Column("Question", questions["question"]), *by_question],
-        ),
-        Table(
-            "answers",
-            "Each answer's usefulness",
-            f"models/{name}/answers",
-            [Column(c.capitalize(), answers[c]) for c in ("question", "answer")]
-            + filled(*by_answer),
-            folded=True,
-        ),
+        Table("questions", title, source, [Column("Question", questions["question"]), *columns]),
+        *_answer_table(run, f"models/{name}/answers"),
         *model_table(run, name, "", folded=True),
     ]
     return StudyReport(name, _finding(questions["question"].tolist(), chosen), tables)
+
+
+def _answer_table(run: Run, source: str) -> list[Table]:
+    if run.results[f"{source}.csv"].stat().st_size > _LARGE_RESULT:
+        return []
+    answers = run.table(source)
+    names = [Column(column.capitalize(), answers[column]) for column in answers.columns[:2]]
+    values = (Column(capital(words(n)), answers[n], 3, tiny=True) for n in answers.columns[2:])
+    return [Table("answers", "Each answer's usefulness", source, names + filled(*values), True)]
 
 
 def _best_questions(run: Run, name: str) -> dict[str, frozenset[int]]:

@@ -46,7 +46,7 @@ def _study(run: Run, name: str) -> StudyReport:
     )
     title = "Participants needed, from simulated studies"
     figures = [f"power_{name}_{kind}" for kind in ("separation", "curves", "recovery")]
-    return StudyReport(name, finding, [Table("sizes", title, source, columns, True)], figures)
+    return StudyReport(name, finding, [Table("sizes", title, source, columns)], figures)
 
 
 def _needs(rows: pd.DataFrame) -> str:
