@@ -14,8 +14,8 @@ from vuma.studies.planning.evidence import Evidence, Heard
 
 MAX_CELLS = 1_000_000  # hypotheses x questions x answers, and the same for a joint distribution
 
-# What a wrong guess costs, in questions, with a confidence and a budget. Many plans are then equally
-# long, since each may spend the whole budget, and this picks the one that guesses best.
+# What a wrong guess costs, in questions, with a confidence and a budget. Many plans then spend
+# the whole budget and are equally long, and this picks the one that guesses best.
 TIE_BREAK = 1e-8
 
 Loss = Callable[[Floats], Floats]  # weights (..., H) -> (...)
