@@ -65,7 +65,8 @@ def read_model(path: str | PathLike[str]) -> BeliefModel:
     answers = tuple(_answers(sheet, each, answer) for each in questions)
     likelihood = np.zeros((len(questions), len(hypotheses), max(map(len, answers))))
     for each in questions:
-        each.rows = _checked(sheet, each, columns)
+        if len(each.rows) > 1:
+            _check_sums(sheet, each, columns)
     # Rows are freed, the newest first, as they are copied: a large model is never held twice.
     for table, each in zip(likelihood[::-1], questions[::-1], strict=True):
         if len(each.rows) == 1:
@@ -183,16 +184,16 @@ def _with_complement(answer: str) -> tuple[str, str]:
     return answer, {"yes": "no", "no": "yes"}.get(fold(answer), f"not {answer}")
 
 
-def _checked(sheet: Sheet, question: _Question, columns: np.ndarray) -> list[Floats]:
-    """The rows of `question`. If it has several, they sum to 1 under each hypothesis."""
-    if len(question.rows) == 1:
-        return question.rows
+def _check_sums(sheet: Sheet, question: _Question, columns: np.ndarray) -> None:
+    """Make the rows of `question` sum to 1 under each hypothesis, if they were only rounded."""
 
     def place(hypothesis: int) -> str:
         start = sheet.place(question.row_numbers[0], columns[hypothesis])
         return f"{start} (the answers to {question.name!r})"
 
-    return list(as_distributions(np.array(question.rows), place))
+    rescaled = as_distributions(np.array(question.rows), place)
+    for row, values in zip(question.rows, rescaled, strict=True):
+        row[:] = values
 
 
 def write_model(model: BeliefModel, path: str | PathLike[str]) -> None:

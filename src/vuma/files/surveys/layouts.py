@@ -122,7 +122,7 @@ class Layouts:
                 kept = cells > 0  # most are empty, if each model has questions of its own
                 if self.export.sessions is None:
                     kept[:, 0] |= ~kept.any(axis=1)  # an unanswered row is a trial too
-                check_size(table.name, np.count_nonzero(kept))
+                check_size(table.name, int(kept.sum()))
                 rows = np.arange(len(table), dtype=np.int32).repeat(kept.sum(axis=1))
                 return self._entries(rows, np.broadcast_to(labels, kept.shape)[kept], cells[kept])
 
