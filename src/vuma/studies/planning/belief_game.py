@@ -136,7 +136,7 @@ class BeliefGame:
             odds = np.log(weights.max(axis=-1)) - np.log(error(weights))
             need = np.log(self._confidence) - np.log1p(-self._confidence) - odds
         steps = np.minimum(np.searchsorted(reach, need - 1e-6) + 1, left)
-        return kept + ~confident(weights, self._confidence) * steps * weights.sum(axis=-1)
+        return kept + np.where(confident(weights, self._confidence), 0, steps * weights.sum(-1))
 
 
 def confident(weights: Floats, confidence: float) -> NDArray[np.bool_]:
