@@ -42,6 +42,12 @@ def test_the_prior_and_the_answer_column_are_optional(tmp_path):
     assert (model.prior.tolist(), model.answers) == ([0.5, 0.5], (("yes", "no"),))
 
 
+@pytest.mark.parametrize("name", ["Prior prob.", "P(species)", "base-rate"])
+def test_a_prior_under_another_name_is_not_taken_for_a_question(tmp_path, name):
+    with pytest.raises(InputError, match="the prior"):
+        read(tmp_path, f"question,a,b\n{name},0.7,0.3\nhula,0.1,0.9\n")
+
+
 @pytest.mark.parametrize("prior", ["33%,33%,33%", "0.333,0.333,0.333", "17%,17%,67%"])
 def test_rounding_is_accepted_and_logged(tmp_path, caplog, prior):
     model = read(tmp_path, f"question,answer,a,b,c\nprior,,{prior}\nq,,0,0,1\n")

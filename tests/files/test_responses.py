@@ -210,7 +210,7 @@ def test_a_column_map_names_the_files_own_headers(study, said):
         (WIDE + "p,1,2,3\n", {"columns": {"id": "who"}}, "no column 'who'"),
         (WIDE + "p,1,2,3\n", {"columns": {"questions": {"hat": "Q1"}}}, "'hat' is no key"),
         (WIDE + "p,1,2,3\n", {"response": "vote"}, "'vote' is no response"),
-        (WIDE + "p,1,2,3\n", {"model": "cards"}, "'cards' is no model"),
+        (WIDE + "p,1,2,3\n", {"columns": {"trials": {"x": "cards"}}}, "'cards' is no model"),
         (WIDE + "p,1,2,3\n", {"questions": TWO_MODELS}, "no trial names its model"),
         ("Alter,drink,gurgle,hula\n30,1,2,3\n30,3,2,1\n", {}, "is this column the id"),
         ("question,rank\ndrink,1\ngurgle,2\nhula,3\n", {}, "needs a column 'participant'"),

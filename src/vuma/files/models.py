@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
@@ -26,6 +27,7 @@ MAX_OF_A_QUESTION = 4_000_000  # hypotheses x answers, which are checked and sco
 MAX_ROWS = 100_000
 _QUESTION, _ANSWER = ("question", "questions"), ("answer", "answers")
 _PRIOR = ("prior", "priors", "prior probability", "prior probabilities", "base rate", "base rates")
+_LIKE_PRIOR = re.compile(r"\bprior|base.?rate|^p ?\([^|]*\)$")
 
 
 @dataclass
@@ -152,11 +154,13 @@ def _probabilities(sheet: Sheet, row: Row, row_number: int, columns: np.ndarray)
 def _prior(sheet: Sheet, prior: _Question | None, questions: list[_Question], size: int) -> Floats:
     if prior is None:
         bare = [each for each in questions if each.answers == [""]]
-        if len(bare) == 1 < len(questions) and abs(bare[0].rows[0].sum() - 1) < 0.02:
-            raise sheet.error_at(
-                f"is {bare[0].name!r} the prior? Then call it 'prior'. If not, name its answer.",
-                bare[0].row_numbers[0],
-            )
+        suspects = [each for each in questions if _LIKE_PRIOR.search(fold(each.name))]
+        for each in suspects + (bare if len(bare) == 1 < len(questions) else []):
+            if each.answers == [""] and abs(each.rows[0].sum() - 1) < 0.02:
+                raise sheet.error_at(
+                    f"is {each.name!r} the prior? Then call it 'prior'. If not, name its answer.",
+                    each.row_numbers[0],
+                )
         log.info("%s: no row is called 'prior', so the hypotheses are equally likely.", sheet.name)
         return np.full(size, 1 / size)
     if len(prior.rows) > 1:

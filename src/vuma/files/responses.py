@@ -38,26 +38,19 @@ def read_responses(
     questions: Mapping[str, Sequence[str]],
     response: str = "rank",
     *,
-    model: str | None = None,
     columns: Mapping[str, Any] | None = None,
     key: File | None = None,
     scale: Scale = None,
 ) -> Responses:
     """The valid responses in a file, a folder or several, and the reason for each other one.
 
-    `questions` has the questions asked, for each model that a trial may name; `model` is that of
-    trials that name none. `response` is rank, ordering, rating or choice. `columns` maps id,
-    model, trial, question, response, count and sheet to headers; its `questions` maps questions
-    to the file's text for them, and its `trials` maps words in a header to a model. `key` is a
-    counterbalancing key. `scale` is the lowest and highest rating, or the labels from worst to
-    best.
+    `questions` has the questions asked, for each model that a trial may name; with one model,
+    trials need not name it. The other arguments are the config's keys: see docs/files.md.
     """
     roles = {role: name for role, name in (columns or {}).items() if name}
     aliases, trials = roles.pop("questions", {}), roles.pop("trials", {})
-    if model is None and len(questions) == 1:
-        [model] = questions
     sheets = None if key is None else read_key(key)
-    study = Study(questions, response.lower(), model, roles, aliases, trials, sheets, scale)
+    study = Study(questions, response.lower(), roles, aliases, trials, sheets, scale)
     paths, people = data_files(file, key), People()
     files, size = [], 0
     for path in paths:
@@ -100,7 +93,7 @@ def read_responses(
             int(found.people[trial]),
             found.reason[trial] + (f" ({paths[source[trial]].number})" if len(paths) > 1 else ""),
         )
-        for trial in left_out.tolist()
+        for trial in left_out
     )
     log.info("Responses are from the columns: %s.", ", ".join(read))
     if ignored:

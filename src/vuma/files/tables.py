@@ -16,7 +16,7 @@ from vuma.files import cells
 from vuma.files.rounding import as_distributions
 from vuma.files.sheets import Sheet, open_sheet
 
-MAX_ROWS = 1_600_000
+MAX_ROWS = 1_200_000
 MAX_CELLS = 15_000_000
 MAX_TEXTS = 1_200_000
 MAX_CHARACTERS = 50_000_000

@@ -23,20 +23,16 @@ def whole_words(phrases: Iterable[str]) -> re.Pattern[str]:
 class Labels:
     """The names that participants saw: the models' questions, or a key's labels for them.
 
-    `names` has all of a study's labels, and `sets` those that go together on one trial. `aliases`
-    gives, for a label, the text that the file has in its place.
+    `sets` has those that go together on one trial. `aliases` gives, for a label, the text that the
+    file has in its place.
     """
 
-    def __init__(
-        self, names: Sequence[str], sets: Iterable[Sequence[str]], aliases: Mapping[str, str]
-    ) -> None:
-        position = {fold(name): index for index, name in enumerate(names)}
-        self.names = names
+    def __init__(self, sets: Sequence[Sequence[str]], aliases: Mapping[str, str]) -> None:
+        self.names = list({fold(name): name for each in sets for name in each}.values())
+        position = {fold(name): index for index, name in enumerate(self.names)}
         self.sets = list(dict.fromkeys(frozenset(position[fold(n)] for n in s) for s in sets))
         self.aliases = {fold(text): position[fold(name)] for name, text in aliases.items()}
-        in_use = frozenset().union(*self.sets)
-        self.lookup = {name: label for name, label in position.items() if label in in_use}
-        self.lookup |= self.aliases
+        self.lookup = position | self.aliases
         self._pattern = whole_words(self.lookup)
         self.listed = cache(self._listed)
         self.blocks = cache(self._blocks)

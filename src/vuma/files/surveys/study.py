@@ -23,7 +23,6 @@ class Study:
 
     questions: Mapping[str, Sequence[str]]  # by model
     response: str
-    model: str | None  # of the trials that name none
     columns: Mapping[str, str]  # the user's header for a role, such as "id"
     aliases: Mapping[str, str]  # the user's text for a label
     trials: Mapping[str, str]  # the model for words in a header
@@ -38,7 +37,7 @@ class Study:
         for names in (self.questions, *self.questions.values()):
             if len(set(map(fold, names))) < len(names):
                 raise InputError(f"Names must differ in more than case: {', '.join(names)}.")
-        _check("model", [*self.trials.values(), *filter(None, [self.model])], self.questions)
+        _check("model", self.trials.values(), self.questions)
         asked = [question for each in self.questions.values() for question in each]
         for labels in (self.key or {}).values():
             _check("question that the key can name", labels.values(), asked)
@@ -48,16 +47,7 @@ class Study:
     @cached_property
     def labels(self) -> Labels:
         """Every label in the study."""
-        sets = [list(each) for each in (self.key or self.questions).values()]
-        names = list({fold(name): name for each in sets for name in each}.values())
-        return Labels(names, sets, self.aliases)
-
-    @cached_property
-    def default_labels(self) -> Labels:
-        """The labels of a file in which no trial names its model."""
-        if self.key or self.trials or self.model is None:
-            return self.labels
-        return Labels(self.labels.names, [self.questions[self.model]], self.aliases)
+        return Labels([list(each) for each in (self.key or self.questions).values()], self.aliases)
 
     @cached_property
     def parse(self) -> Callable[[str], float]:
@@ -68,9 +58,9 @@ class Study:
 
     @cached_property
     def models(self) -> dict[str, int]:
-        """Each model's position by folded name, with the default under ""."""
+        """Each model's position by folded name, with a study's only model under "" as well."""
         found = {fold(name): index for index, name in enumerate(self.questions)}
-        return found | ({} if self.model is None else {"": found[fold(self.model)]})
+        return found | ({"": 0} if len(found) == 1 else {})
 
     @cached_property
     def sheets(self) -> dict[str, int]:

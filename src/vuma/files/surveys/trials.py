@@ -56,9 +56,9 @@ def read_trials(source: DataFile, study: Study, people: People) -> FileTrials:
     named = [study.columns[role] for role in ("id", "model", "count") if role in study.columns]
     table = read_table(path, (*ID_NAMES, *HEADER_NAMES, *named), source.name)
     has_models = table.find(study.columns.get("model", "model")) is not None
-    labels = study.labels if has_models else study.default_labels
+    labels = study.labels
     export = as_export(table, labels, ranks=study.response in ("rank", "ordering"))
-    roles = _roles(export, study, labels)
+    roles = _roles(export, study)
     reserved = frozenset(roles.values())
     layout, parts = Layouts(
         export, labels, study.response, study.parse, study.columns, reserved
@@ -67,7 +67,7 @@ def read_trials(source: DataFile, study: Study, people: People) -> FileTrials:
         if not len(export.table):
             raise table.error("there are no responses below the header.")
         raise table.error_at(_nothing_found(labels, export.tool), table.header_row)
-    unnamed = study.model is None and not has_models
+    unnamed = len(study.questions) > 1 and not has_models
     wanted, candidates = study.columns.get("response"), list(study.questions) if unnamed else []
     chosen = choose_parts(export, parts, wanted, study.trials, candidates)
     if unnamed and any(model is None for _, model in chosen):
@@ -123,7 +123,7 @@ def joined(pieces: Sequence[tuple[Found, Entries]]) -> tuple[Found, Entries]:
     )
 
 
-def _roles(export: Export, study: Study, labels: Labels) -> dict[str, int]:
+def _roles(export: Export, study: Study) -> dict[str, int]:
     """The columns that describe a trial, by role."""
     table, roles = export.table, {}
     titles = [fold(title) for title in export.titles]
@@ -140,7 +140,7 @@ def _roles(export: Export, study: Study, labels: Labels) -> dict[str, int]:
             column = table.find("ResponseId" if role == "id" else role)
             if role == "id" and (column is None or export.tool != "Qualtrics"):
                 column = id_column(table)
-            if column is not None and fold(table.header[column]) not in labels.lookup:
+            if column is not None and fold(table.header[column]) not in study.labels.lookup:
                 roles[role] = column
     return roles
 

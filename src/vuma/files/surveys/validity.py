@@ -1,6 +1,7 @@
 """Which trials are complete and valid, and the reason for each that is not."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,8 +51,9 @@ def judge(
 
     def exclude_by_question(cells: NDArray[np.bool_], reason: str) -> None:
         trials = np.flatnonzero(cells.any(axis=1) & valid)
+        worded = cache(reason.format)  # one text for all the trials with one fault
         firsts = zip(model[trials].tolist(), cells[trials].argmax(axis=1).tolist(), strict=True)
-        reasons[trials] = [reason.format(questions[m][q]) for m, q in firsts]
+        reasons[trials] = [worded(questions[m][q]) for m, q in firsts]
         valid[trials] = False
 
     exclude(~has(given), NO_RESPONSE)
