@@ -27,6 +27,13 @@ def test_agreement_on_the_best_question_does_not_hide_the_rest(capsys):
     assert "(Harmonica), but disagree on the order" in capsys.readouterr().out
 
 
+def test_a_tie_is_no_disagreement(tmp_path, capsys):
+    file = tmp_path / "model.csv"
+    file.write_text("question,a,b\nprior,0.9,0.1\nweak,0.4,0.5\nstrong,0.3,0.6\n")
+    main(["score", str(file)])  # both probability gains are 0
+    assert "(strong), and disagree nowhere" in capsys.readouterr().out
+
+
 def test_csv_is_what_the_workflow_writes(capsys, default_run):
     main(["score", EXPERIMENT, "--csv"])
     table = default_run.path / "results" / "models" / "vuma_experiment" / "questions.csv"

@@ -26,6 +26,7 @@ def load(text):
         ("environments: {a: {trials: 5}, A: {trials: 6}}", ["environments", "a twice"]),
         ("{norms: impact, environments: {a: {trials: 5}}}", ["norms", "two or more"]),
         ("norms: [impact, entropy]", ["norms", "entropy", "information_gain"]),
+        ("environments: {off: {trials: 5}}", ["environments", "in quotes"]),
         ("norms: [impact, impact]", ["norms", "impact twice"]),
         ("norms: ['gone.py:mine']", ["norms", "no gone.py"]),
         ("models: {a: gone.csv}", ["models.a", "no gone.csv"]),

@@ -59,6 +59,13 @@ def test_code_changes_reach_their_users_and_comments_reach_nobody(digests):
     assert changed == {"tally_environments", "stream_environments", "summarise_environments"}
 
 
+def test_games_do_not_depend_on_how_models_are_read(digests):
+    before, module = digests(), Path("vuma/files/models.py")
+    module.write_text(f"{module.read_text()}\nCHANGED = True\n")
+    changed = {script for script, digest in digests().items() if digest != before[script]}
+    assert changed & {"score_model", "play_games"} == {"score_model"}
+
+
 def test_a_template_is_code(digests):
     before = digests()
     for template in Path("vuma").glob("**/templates/*"):

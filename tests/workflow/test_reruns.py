@@ -100,7 +100,7 @@ def test_an_edit_to_the_library_reruns_its_users(built, tmp_path):
     module = tmp_path / "copy" / "src" / "vuma" / "studies" / "tasks.py"
     module.write_text(module.read_text().replace('"2", "3", "K")', '"2", "3", "King")'))
     rules = built.rules_run(env=os.environ | {"PYTHONPATH": str(tmp_path / "copy" / "src")})
-    assert own_work(rules) == ["build_model", "score_model"]
+    assert own_work(rules) == ["build_model", "draw_models", "score_model"]
     assert built.table("models/cards/questions.csv").question.iloc[-1] == "King"
 
 
@@ -157,13 +157,14 @@ def test_a_removed_study_leaves_the_report(built):
     assert ">cards<" in report.read_text(encoding="utf-8")
     del config["models"]["cards"]
     built.config(config)
-    assert own_work(built.rules_run()) == []
+    assert own_work(built.rules_run()) == ["draw_models"]
     assert ">cards<" not in report.read_text(encoding="utf-8")
 
 
 def test_a_config_file_replaces_the_default(study):
     (study.path / "mine.yaml").write_text("models: {m: resources/nelson2005/slowiaczek.csv}")
-    assert own_work(study.rules_run("--dry-run", "--configfile", "mine.yaml")) == ["score_model"]
+    rules = study.rules_run("--dry-run", "--configfile", "mine.yaml")
+    assert own_work(rules) == ["draw_models", "score_model"]
 
 
 def test_neither_job_size_nor_streaming_changes_a_table(built, original):

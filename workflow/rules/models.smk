@@ -30,4 +30,26 @@ rule score_model:
         "../../scripts/score_model.py"
 
 
+rule draw_models:
+    input:
+        recipe=recipe(
+            "draw_models",
+            lambda w: {
+                "figures": settings.figures.model_dump(),
+                "scores": {n: Path(f"results/models/{n}/questions.csv") for n in settings.models},
+            },
+        ),
+    output:
+        figure_files("Belief models", {"models": "models"}),
+    log:
+        "results/logs/draw_models.log",
+    localrule: True
+    resources:
+        mem_mb=memory(400),
+        runtime=5,
+    script:
+        "../../scripts/draw_models.py"
+
+
+targets += rules.draw_models.output
 targets += expand(rules.score_model.output, name=settings.models)

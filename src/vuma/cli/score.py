@@ -3,8 +3,12 @@
 import textwrap
 import unicodedata
 from collections.abc import Sequence
+from itertools import combinations, compress
 from pathlib import Path
 
+import numpy as np
+
+from vuma.beliefs import Floats
 from vuma.files.models import read_model
 from vuma.files.results import as_csv
 from vuma.scoring import merit
@@ -31,8 +35,8 @@ def score_text(file: Path, norms: Sequence[str] | None, csv: bool) -> str:
         [f"{_number(value)}{'*' if top else ' '}" for value, top in zip(*column, strict=True)]
         for column in zip(values, tops, strict=True)
     ]
-    orders = {tuple(ranks(column)) for column in merits}
-    verdict = _verdict(names, questions, tops, same_order=len(orders) == 1)
+    opposed = any(_opposed(a, b) for a, b in combinations(map(ranks, merits), 2))
+    verdict = _verdict(names, questions, tops, opposed) if len(names) > 1 else []
     return "\n".join([*_table(names, questions, cells), "", "* the norm's best", *verdict, ""])
 
 
@@ -46,18 +50,20 @@ def _table(names: list[str], questions: list[str], cells: list[list[str]]) -> li
     return [line.rstrip() for line in lines]
 
 
+def _opposed(first: Floats, second: Floats) -> bool:
+    """Whether two rankings order some two questions oppositely. A tie opposes nothing."""
+    return bool((np.diff(second[np.lexsort((second, first))]) < 0).any())
+
+
 def _verdict(
-    names: list[str], questions: list[str], tops: list[list[bool]], same_order: bool
+    names: list[str], questions: list[str], tops: list[list[bool]], opposed: bool
 ) -> list[str]:
+    if shared := list(compress(questions, np.all(tops, axis=0))):
+        rest = "but disagree on the order of the rest" if opposed else "and disagree nowhere"
+        return [f"The norms agree on the best question ({_listed(shared)}), {rest}."]
     camps: dict[tuple[str, ...], list[str]] = {}
     for name, top in zip(names, tops, strict=True):
-        choice = tuple(question for question, is_top in zip(questions, top, strict=True) if is_top)
-        camps.setdefault(choice, []).append(name)
-    if len(names) == 1:
-        return []
-    if len(camps) == 1:
-        rest = "and on the whole order" if same_order else "but disagree on the order of the rest"
-        return [f"The norms agree on the best question ({_listed(*camps)}), {rest}."]
+        camps.setdefault(tuple(compress(questions, top)), []).append(name)
     lines = [f"  {_listed(choice)}: {', '.join(camp)}" for choice, camp in camps.items()]
     wrapped = (textwrap.fill(line, 100, subsequent_indent="    ") for line in lines)
     return ["The norms disagree on the best question:", *wrapped]

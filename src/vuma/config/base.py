@@ -54,6 +54,11 @@ class Section(BaseModel):
         return self.model_dump(include=set(keys))
 
 
+def spans(total: int, size: int) -> list[tuple[int, int]]:
+    """The (start, stop) of each job. A larger total leaves the full jobs as they are."""
+    return [(start, min(start + size, total)) for start in range(0, total, size)]
+
+
 def _number(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError(f"takes a number, not {str(value).lower()}")

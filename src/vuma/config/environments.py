@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
-from vuma.config.base import Count, Probability, ProbabilityRange, Section, Sweep
+from vuma.config.base import Count, Probability, ProbabilityRange, Section, Sweep, spans
 
 SWEEPS = ("prior", "likelihood", "questions")
 
@@ -38,6 +38,5 @@ class EnvironmentStudy(Section):
         return self.trials * len(self.kinds) <= self.keep_up_to
 
     def jobs(self) -> list[tuple[int, int]]:
-        """The trials of each job, as (start, stop). More trials leave the full jobs as they are."""
         size = self.trials_per_job or (1_000_000 if self.keeps_arrays else 10_000_000)
-        return [(start, min(start + size, self.trials)) for start in range(0, self.trials, size)]
+        return spans(self.trials, size)

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
-from vuma.config.base import Count, Probability, Section, Sweep
+from vuma.config.base import Count, Probability, Section, Sweep, spans
 
 MAX_PRIORS = 10_000
 
@@ -34,5 +34,4 @@ class LimitingCases(Section):
 
     def jobs(self) -> list[list[float]]:
         """The priors of each job."""
-        size = self.priors_per_job
-        return [self.priors[start : start + size] for start in range(0, len(self.priors), size)]
+        return [self.priors[a:b] for a, b in spans(len(self.priors), self.priors_per_job)]

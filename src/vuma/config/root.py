@@ -90,6 +90,8 @@ def _fault(details: ErrorDetails) -> str:
         cause = str(limits["error"]).rstrip(".")
     elif details["type"] == "missing":
         cause = "needs a value"
+    elif details["type"] == "string_type" and isinstance(details["input"], bool):
+        cause = "YAML reads yes, no, on and off as true or false, so put such a name in quotes"
     else:
         cause = f"{details['msg'].removeprefix('Input ')}, not {details['input']!r}"
     return f"{key}: {cause}" if key else cause

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from vuma.config.base import Count, Probability, Section, Sweep, UserFile
+from vuma.config.base import Count, Probability, Section, Sweep, UserFile, spans
 from vuma.studies.sparse.limits import BLOCK, size_refusal
 
 RANDOM_SPACE = ("hypotheses", "queries", "sparsity")
@@ -49,6 +49,5 @@ class SparseStudy(Section):
         return ["", "/shuffled"] if self.space and self.shuffled else [""]
 
     def jobs(self) -> list[tuple[int, int]]:
-        """The games of each job, as (start, stop). More games leave the full jobs as they are."""
         size = -(-self.games_per_job // BLOCK) * BLOCK
-        return [(start, min(start + size, self.games)) for start in range(0, self.games, size)]
+        return spans(self.games, size)

@@ -12,6 +12,8 @@ import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 
+from vuma.figures.names import capital, words
+
 COLUMN, PAGE = 3.5, 7.2  # a journal's widths, in inches
 
 # Okabe and Ito's palette, then Tol's muted one: both are safe for colour-blind readers.
@@ -45,9 +47,7 @@ def colours(names: Iterable[str]) -> dict[str, str]:
 
 def label(name: str, width: int = 60) -> str:
     """A norm, strategy or key as a figure shows it, wrapped at `width` characters."""
-    words = name.replace("kl_distance", "KL distance").replace("sharma_mittal", "Sharma-Mittal")
-    words = words.replace("_", " ")
-    return textwrap.fill(words[:1].upper() + words[1:], width, break_long_words=False)
+    return textwrap.fill(capital(words(name)), width, break_long_words=False)
 
 
 def new_figure(

@@ -18,7 +18,7 @@ from vuma.norms.questions import HYPOTHESES, Norm, Questions
 
 _NOISE = 1e-14  # a sum this much smaller than its terms is their rounding error
 _LOW_ORDER = 0.125
-_LOG_SMALLEST_NORMAL = np.log(np.finfo(float).smallest_normal)
+_NORMAL = np.finfo(float).smallest_normal
 
 
 class _Gains(NamedTuple):
@@ -44,10 +44,17 @@ def sharma_mittal(order: float, degree: float, name: str) -> Norm:
     def merit(q: Questions) -> Floats:
         sign, log_size = _expected_gain(q, order, degree)
         # Gains that would underflow are packed, in order, into the subnormal numbers.
-        beyond = np.maximum(_LOG_SMALLEST_NORMAL - log_size, 0)
-        return sign * np.exp(np.maximum(log_size, _LOG_SMALLEST_NORMAL)) / (1 + beyond)
+        beyond = np.maximum(np.log(_NORMAL) - log_size, 0)
+        return sign * np.exp(np.maximum(log_size, np.log(_NORMAL))) / (1 + beyond)
 
     return Norm(name, question, answer, merit)
+
+
+def log_usefulness(merit: Floats) -> Floats:
+    """ln |usefulness| from any norm's merit, with the packing of underflowing gains undone."""
+    size = np.abs(merit)
+    with np.errstate(divide="ignore", over="ignore"):
+        return np.where(size < _NORMAL, np.log(_NORMAL) + 1 - _NORMAL / size, np.log(size))
 
 
 def _expected_gain(q: Questions, order: float, degree: float) -> tuple[Floats, Floats]:

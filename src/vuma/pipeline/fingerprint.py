@@ -67,23 +67,25 @@ def _outline(file: Path) -> tuple[str, set[Path], set[str]]:
 
 
 def _imports(tree: ast.Module) -> list[str]:
-    """Every name that might be an imported module."""
+    """The full name of everything that is imported."""
     names = []
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module:
-            names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
+            names += [f"{node.module}.{alias.name}" for alias in node.names]
     return names
 
 
 @cache
 def _module(name: str) -> Path | None:
+    """The file of the vuma module that is, or that defines, this name."""
     package, *parts = name.split(".")
     if package != "vuma":
         return None
     path = PACKAGE.joinpath(*parts)
-    return next(filter(Path.is_file, (path.with_suffix(".py"), path / "__init__.py")), None)
+    files = (path.with_suffix(".py"), path / "__init__.py")
+    return next(filter(Path.is_file, files), None) or _module(name.rpartition(".")[0])
 
 
 @cache

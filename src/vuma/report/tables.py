@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from vuma.report.wording import capital, rounded, words
+from vuma.figures.names import capital, words
+from vuma.report.wording import rounded
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,6 @@
-"""Norms, numbers and lists as they read in a sentence or a table."""
+"""Numbers and lists as they read in a sentence or a table."""
 
 from collections.abc import Iterable
-
-
-def words(name: str) -> str:
-    """A norm, group of norms, strategy or key, in words."""
-    name = name.replace("kl_distance", "KL distance").replace("sharma_mittal", "Sharma-Mittal")
-    return name.replace("_", " ")
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def uncapital(text: str) -> str:

@@ -36,7 +36,9 @@ class PreferenceScale:
         """The percentile, 0 to 100, of each difference, by linear interpolation. 0 if negative."""
         known, last = self.differences, len(self.differences) - 1
         difference = np.clip(difference, 0, known[last])
-        above = np.searchsorted(known, difference).clip(1)
+        order = np.argsort(difference, axis=None)  # in order, the look-ups stay in the cache
+        above = np.empty(difference.shape, dtype=np.intp)
+        above.put(order, np.searchsorted(known, difference.take(order)).clip(1))
         # Not np.interp, whose slopes overflow between the tiny differences of a high degree.
         within = (difference - known[above - 1]) / (known[above] - known[above - 1])
         percentile: Floats = (above - 1 + within) * (100 / last)

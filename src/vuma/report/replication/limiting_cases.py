@@ -9,11 +9,11 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
+from vuma.figures.names import words
 from vuma.files.arrays import read_arrays
 from vuma.norms.names import NELSON
 from vuma.report.replication.measure import STANDARD_ERRORS, Measured, Study, missing, numbers
 from vuma.report.run import Run
-from vuma.report.wording import words
 from vuma.studies.limiting_cases import Scales, preferences, scales_of
 from vuma.studies.preference import disagreement_strength
 

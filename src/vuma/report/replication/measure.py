@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from vuma.figures.names import words
 from vuma.report.run import Run
-from vuma.report.wording import words
 
 Value = float | bool | str
 

@@ -2,11 +2,12 @@
 
 import pandas as pd
 
+from vuma.figures.names import words
 from vuma.report.run import Run
 from vuma.report.sections.models import model_table
 from vuma.report.sections.section import FEW, Section, StudyReport
 from vuma.report.tables import Column, Table, filled, named
-from vuma.report.wording import listed, words
+from vuma.report.wording import listed
 
 
 def section(run: Run) -> Section:

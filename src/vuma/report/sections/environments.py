@@ -1,9 +1,10 @@
 """The report on random environments."""
 
+from vuma.figures.names import words
 from vuma.report.run import Run
 from vuma.report.sections.section import Section, StudyReport
 from vuma.report.tables import Column, Table, named, setting_columns, setting_text, varying
-from vuma.report.wording import counted, percent, words
+from vuma.report.wording import counted, percent
 
 
 def section(run: Run) -> Section:

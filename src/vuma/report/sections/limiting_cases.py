@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from vuma.figures.names import capital, words
 from vuma.report.run import Run
 from vuma.report.sections.section import Section, StudyReport
 from vuma.report.tables import Column, Table, named
-from vuma.report.wording import capital, words
 
 _SOURCE = "limiting_cases/cases"
 _PRINTED_PRIORS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.995)  # the rows of Nelson's Tables B1 to B6

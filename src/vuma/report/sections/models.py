@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from vuma.figures.names import capital, words
 from vuma.report.run import Run
 from vuma.report.sections.section import FEW, Section, StudyReport
 from vuma.report.tables import Column, Table, filled
-from vuma.report.wording import capital, listed, words
+from vuma.report.wording import listed
 from vuma.ties import best
 
 _MOST_HYPOTHESES = 8  # a column each
@@ -34,6 +35,7 @@ def section(run: Run) -> Section:
         studies,
         (disputed or studies)[:FEW],
         overview if len(names) > 1 else "",
+        ["models"],
     )
 
 

@@ -4,10 +4,11 @@ from typing import Any
 
 import pandas as pd
 
+from vuma.figures.names import capital, words
 from vuma.report.run import Run
 from vuma.report.sections.section import FEW, Section, StudyReport
 from vuma.report.tables import Column, Table, filled, named, setting_columns, varying
-from vuma.report.wording import capital, counted, listed, percent, words
+from vuma.report.wording import counted, listed, percent
 
 
 def section(run: Run) -> Section:

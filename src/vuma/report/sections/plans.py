@@ -5,10 +5,11 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from vuma.figures.names import words
 from vuma.report.run import Run
 from vuma.report.sections.section import Section, StudyReport
 from vuma.report.tables import Column, Table, filled, named, setting_columns, setting_text, varying
-from vuma.report.wording import listed, percent, uncapital, words
+from vuma.report.wording import listed, percent, uncapital
 
 _SETTINGS = ("budget", "confidence", "hypotheses", "questions", "sparsity", "priors")
 _COLUMNS = {  # header, factor and decimals

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
+from vuma.figures.names import words
 from vuma.report.run import Run
 from vuma.report.sections.section import FEW, Section, StudyReport
 from vuma.report.tables import Column, Table, filled, named
-from vuma.report.wording import words
 
 _TARGET = 0.8
 

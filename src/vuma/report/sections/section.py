@@ -29,6 +29,7 @@ class Section:
     studies: Sequence[StudyReport]
     featured: Sequence[StudyReport]
     overview: str = ""
+    figures: Sequence[str] = ()  # of all the studies together
 
     def folds(self, study: StudyReport) -> bool:
         """Whether the page shows only the study's finding, until the reader opens it."""

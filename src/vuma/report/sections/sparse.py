@@ -2,10 +2,11 @@
 
 import pandas as pd
 
+from vuma.figures.names import capital, words
 from vuma.report.run import Run
 from vuma.report.sections.section import Section, StudyReport
 from vuma.report.tables import Column, Table, named, setting_columns, setting_text, varying
-from vuma.report.wording import capital, counted, listed, uncapital, words
+from vuma.report.wording import counted, listed, uncapital
 
 _SETTINGS = ("hypotheses", "available_queries", "sparsity", "explicit", "skip_useless")
 _RIVALS = {

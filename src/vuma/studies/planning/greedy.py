@@ -8,11 +8,11 @@ import numpy as np
 from vuma import ties
 from vuma.beliefs import Floats
 from vuma.norms.questions import Norm
+from vuma.norms.sharma_mittal import log_usefulness
 from vuma.scoring import merit
 from vuma.studies.planning.trees import Game, Node, State, grow
 
 _MANY_HYPOTHESES = 30
-_TINY = np.finfo(float).smallest_normal
 
 
 def greedy_trees(game: Game[State], norms: Sequence[Norm]) -> dict[str, list[Node[State]]]:
@@ -49,10 +49,6 @@ def _per_cost(merits: Floats, costs: Floats) -> Floats:
     if merits.max() in (0, np.inf, -np.inf):
         return merits
     sign = np.sign(merits.max())
-    size = np.maximum(sign * merits, 0)
-    with np.errstate(divide="ignore", over="ignore"):
-        # A merit below _TINY stands for a usefulness that underflows: this is its logarithm.
-        log_size = np.where(size < _TINY, np.log(_TINY) + 1 - _TINY / size, np.log(size))
-    scores = sign * log_size - np.log(costs)
+    scores = sign * log_usefulness(np.maximum(sign * merits, 0)) - np.log(costs)
     relative: Floats = np.exp(scores - scores.max())
     return relative

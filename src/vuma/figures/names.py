@@ -1,0 +1,11 @@
+"""Names as figures and the report show them."""
+
+
+def words(name: str) -> str:
+    """A norm, group of norms, strategy or key, in words."""
+    name = name.replace("kl_distance", "KL distance").replace("sharma_mittal", "Sharma-Mittal")
+    return name.replace("_", " ")
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
