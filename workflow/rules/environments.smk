@@ -25,7 +25,9 @@ def environment_tallies(wildcards):
     study = settings.environments[wildcards.name]
     tally = f"{BLOCKS}.{'tally' if study.keeps_arrays else 'streamed'}.npy"
     return {
-        "tallies": [Path(tally.format(name=wildcards.name, start=a, stop=b)) for a, b in study.jobs()],
+        "tallies": [
+            Path(tally.format(name=wildcards.name, start=a, stop=b)) for a, b in study.jobs()
+        ],
         "trials": study.trials,
         "kinds": study.kinds,
         "norms": settings.norms,
@@ -106,7 +108,6 @@ rule stream_environments:
 
 
 rule summarise_environments:
-    localrule: True
     input:
         recipe=recipe("summarise_environments", environment_tallies),
     output:
@@ -114,6 +115,7 @@ rule summarise_environments:
         any_disagreement="results/environments/{name}/any_disagreement.csv",
     log:
         "results/logs/summarise_environments/{name}.log",
+    localrule: True
     resources:
         mem_mb=memory(200),
         runtime=2,
@@ -122,7 +124,6 @@ rule summarise_environments:
 
 
 rule draw_environments:
-    localrule: True
     input:
         recipe=recipe(
             "draw_environments",
@@ -149,6 +150,7 @@ rule draw_environments:
         ),
     log:
         "results/logs/draw_environments.log",
+    localrule: True
     resources:
         mem_mb=memory(400),
         runtime=5,

@@ -8,7 +8,11 @@ from vuma.norms.names import distinct, norm_name
 def norm_slug(spec):
     """A norm's name as part of a file name."""
     name = norm_name(spec)
-    return name if name.isidentifier() else f"{re.match(r'[a-z_]+', name)[0]}_{zlib.crc32(name.encode())}"
+    return (
+        name
+        if name.isidentifier()
+        else f"{re.match(r'[a-z_]+', name)[0]}_{zlib.crc32(name.encode())}"
+    )
 
 
 CASE_NORMS = {norm_slug(spec): spec for spec in distinct(settings.norms)}
@@ -16,7 +20,6 @@ CASE_PRIORS = settings.limiting_cases.jobs()
 
 
 rule draw_reference_sample:
-    localrule: True
     input:
         recipe=recipe(
             "draw_reference_sample",
@@ -26,6 +29,7 @@ rule draw_reference_sample:
         sample="results/limiting_cases/reference_sample.npy",
     log:
         "results/logs/draw_reference_sample.log",
+    localrule: True
     resources:
         mem_mb=memory(400),
         runtime=2,
@@ -58,7 +62,6 @@ rule find_limiting_cases:
 
 
 rule summarise_limiting_cases:
-    localrule: True
     input:
         recipe=recipe(
             "summarise_limiting_cases",
@@ -78,6 +81,7 @@ rule summarise_limiting_cases:
         scales="results/limiting_cases/scales.csv",
     log:
         "results/logs/summarise_limiting_cases.log",
+    localrule: True
     resources:
         mem_mb=memory(400),
         runtime=5,
@@ -86,7 +90,6 @@ rule summarise_limiting_cases:
 
 
 rule draw_limiting_cases:
-    localrule: True
     input:
         recipe=recipe("draw_limiting_cases", lambda w: settings.figures.model_dump()),
         cases=rules.summarise_limiting_cases.output.cases,
@@ -94,6 +97,7 @@ rule draw_limiting_cases:
         figure_files("Limiting cases", {"limiting_cases": "limiting_cases"}),
     log:
         "results/logs/draw_limiting_cases.log",
+    localrule: True
     resources:
         mem_mb=memory(400),
         runtime=5,

@@ -1,11 +1,11 @@
 rule build_model:
-    localrule: True
     input:
         recipe=recipe("build_model", lambda w: settings.models[w.name].model_dump()),
     output:
         model="results/models/{name}/model.csv",
     log:
         "results/logs/build_model/{name}.log",
+    localrule: True
     resources:
         mem_mb=memory(100),
         runtime=2,
@@ -15,7 +15,9 @@ rule build_model:
 
 rule score_model:
     input:
-        recipe=recipe("score_model", lambda w: {"model": model_file(w.name), "norms": settings.norms}),
+        recipe=recipe(
+            "score_model", lambda w: {"model": model_file(w.name), "norms": settings.norms}
+        ),
     output:
         questions="results/models/{name}/questions.csv",
         answers="results/models/{name}/answers.csv",

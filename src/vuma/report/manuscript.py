@@ -61,7 +61,7 @@ def as_latex(table: Table, caption: str) -> str:
     head = [r"\toprule", _line(map(_header, table.columns)), r"\midrule"]
     body = [*(_line(map(_latex_value, row)) for row in table.rows()), r"\bottomrule"]
     if len(table) > _ONE_PAGE:
-        start = [r"{\small", rf"\begin{{longtable}}{{{layout}}}", rf"{title} \\"]
+        start = [r"{\small\tabcolsep=3pt", rf"\begin{{longtable}}{{{layout}}}", rf"{title} \\"]
         lines = [*start, *head, r"\endfirsthead", *head, r"\endhead", *body, r"\end{longtable}}"]
     else:
         fit = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
