@@ -1,5 +1,6 @@
 """What every script runs inside: settings in, a log, and outputs that are whole or absent."""
 
+import gc
 import logging
 import os
 import shutil
@@ -37,6 +38,9 @@ class Job:
 def run_job(snakemake: Any) -> Iterator[Job]:
     """Run the body as a job. Its outputs move into results/ only after it has succeeded."""
     started = time.perf_counter()
+    # A short job would spend a quarter of its time searching its libraries for garbage.
+    gc.freeze()
+    gc.set_threshold(20_000)
     with _reporting(snakemake.rule, Path(snakemake.log[0])):
         recipe_file = Path(snakemake.input.recipe[0])
         recipe = read_recipe(recipe_file)
@@ -45,10 +49,8 @@ def run_job(snakemake: Any) -> Iterator[Job]:
         with _staging(f"{snakemake.rule}.{recipe_file.parent.name}.") as stage:
             for output in snakemake.output:
                 (stage / output).parent.mkdir(parents=True, exist_ok=True)
-            inputs, outputs = (
-                _named(snakemake.input, Path),
-                _named(snakemake.output, stage.joinpath),
-            )
+            inputs = _named(snakemake.input, Path)
+            outputs = _named(snakemake.output, stage.joinpath)
             yield Job(recipe["settings"], snakemake.wildcards, inputs, outputs, stage / "results")
             _check_unchanged(recipe, Path(snakemake.scriptdir, f"{snakemake.rule}.py"))
             for output in snakemake.output:
@@ -57,6 +59,7 @@ def run_job(snakemake: Any) -> Iterator[Job]:
             for output in snakemake.output:
                 (stage / output).replace(output)
         log.info("Done in %.1f s.", time.perf_counter() - started)
+    gc.freeze()  # or Python searches once more as it exits
 
 
 @contextmanager
