@@ -23,7 +23,7 @@ def write_rankings(file, people, trials):
 
 
 FEATURES = {  # the usual size, the config for a size, and what writes its input
-    "environments": (10**7, lambda n: {"environments": {"x": {"trials": n}}}, None),
+    "environments": (10**8, lambda n: {"environments": {"x": {"trials": n}}}, None),
     "priors of limiting cases": (
         50,
         lambda n: {"limiting_cases": {"priors": [(i + 0.5) / n for i in range(n)]}},

@@ -45,14 +45,16 @@ def limiting_cases():
     print(f"  on {len(gaps)} of them, vuma's DStr is {min(gaps):+.3f} to {max(gaps):+.3f} higher")
 
 
-def games(many=50_000, few=1000):
-    ours, tally = timed(play, RandomSpace(128, 50, 0.2), Learner(7), many, 0)
-    peer, plain = timed(mean_queries, 128, 50, 0.2, 7, few, 0)
+def games(rules, queries, many, few):
+    ours, tally = timed(play, RandomSpace(rules, queries, 0.2), Learner(7), many, 0)
+    peer, plain = timed(mean_queries, rules, queries, 0.2, 7, few, 0)
     table = summary(tally).set_index("strategy")
     for strategy, mean in plain.items():
         error = table.mean_queries_se[strategy] * (many / few) ** 0.5
         assert abs(mean - table.mean_queries[strategy]) < 4 * error, strategy
-    faster("A game, beside a plain NumPy loop", ours / many, peer / few, 20)
+    faster(
+        f"A game of {rules} by {queries}, beside a plain NumPy loop", ours / many, peer / few, 20
+    )
 
 
 def plans():
@@ -65,5 +67,8 @@ def plans():
 
 def main():
     limiting_cases()
-    games()
+    games(128, 50, 50_000, 1000)
+    games(128, 500, 10_000, 300)
+    games(1000, 50, 10_000, 300)
+    games(1000, 1000, 2000, 100)
     plans()

@@ -31,7 +31,7 @@ rule draw_reference_sample:
         "results/logs/draw_reference_sample.log",
     localrule: True
     resources:
-        mem_mb=memory(400),
+        mem_mb=memory(500),
         runtime=2,
     script:
         "../../scripts/draw_reference_sample.py"
@@ -55,7 +55,7 @@ rule find_limiting_cases:
     group:
         "limiting_cases"
     resources:
-        mem_mb=memory(400),
+        mem_mb=memory(500),
         runtime=10,
     script:
         "../../scripts/find_limiting_cases.py"
@@ -83,7 +83,7 @@ rule summarise_limiting_cases:
         "results/logs/summarise_limiting_cases.log",
     localrule: True
     resources:
-        mem_mb=memory(400),
+        mem_mb=memory(500),
         runtime=5,
     script:
         "../../scripts/summarise_limiting_cases.py"

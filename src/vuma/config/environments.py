@@ -15,7 +15,7 @@ class EnvironmentStudy(Section):
     prior: Sweep[Probability | None] = [None]  # None draws it uniformly
     likelihood: Sweep[ProbabilityRange] = [(0, 1)]
     extreme: Probability = 0.05
-    keep_up_to: Count = 5_000_000
+    keep_up_to: Count | None = None
     trials_per_job: Count | None = None
 
     @field_validator("likelihood", mode="before")
@@ -35,7 +35,8 @@ class EnvironmentStudy(Section):
 
     @property
     def keeps_arrays(self) -> bool:
-        return self.trials * len(self.kinds) <= self.keep_up_to
+        limit = self.keep_up_to or 10_000_000 // max(self.questions)  # under 1 GB for six norms
+        return self.trials * len(self.kinds) <= limit
 
     def jobs(self) -> list[tuple[int, int]]:
         size = self.trials_per_job or (1_000_000 if self.keeps_arrays else 10_000_000)
