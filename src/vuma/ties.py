@@ -13,12 +13,13 @@ def compare(a: ArrayLike, b: ArrayLike) -> NDArray[np.int8]:
     with np.errstate(invalid="ignore", over="ignore"):
         gap = a - b  # NaN between equal infinities, which fails both tests below
     rounding = TOLERANCE * np.minimum(np.abs(a), np.abs(b))
-    return np.subtract(gap > rounding, gap < -rounding, dtype=np.int8)
+    sign: NDArray[np.int8] = np.subtract(gap > rounding, gap < -rounding, dtype=np.int8)
+    return sign
 
 
 def best(merits: NDArray[np.float64]) -> NDArray[np.bool_]:
     """Which of the questions (..., Q) tie for the most useful."""
-    return compare(merits, merits.max(axis=-1, keepdims=True)) == 0
+    return np.logical_not(compare(merits, merits.max(axis=-1, keepdims=True)))
 
 
 def ranks(merits: NDArray[np.float64]) -> NDArray[np.float64]:

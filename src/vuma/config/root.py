@@ -20,8 +20,8 @@ from vuma.norms.names import NELSON
 
 
 class Figures(Section):
-    dpi: Count = Field(200, ge=50, le=1200)
-    font_size: float = Field(9, ge=4, le=24)
+    dpi: Count = Field(default=200, ge=50, le=1200)
+    font_size: float = Field(default=9, ge=4, le=24)
 
 
 class Config(Section):

@@ -37,7 +37,7 @@ def _real(evidence: Floats) -> Floats:
 
 
 def _between_two(q: Questions, evidence: Evidence) -> Floats:
-    return evidence(q, slice(0, 1), slice(-1, None))[0]
+    return evidence(q, slice(0, 1), slice(-1, None)).squeeze(HYPOTHESES)
 
 
 def _over_pairs(q: Questions, evidence: Evidence) -> Floats:
@@ -52,7 +52,8 @@ def _over_pairs(q: Questions, evidence: Evidence) -> Floats:
             terms = np.where(possible[i] & possible[j], terms, 0.0)
         total += terms.sum((HYPOTHESES, ANSWERS))
     count = len(possible) if possible.all() else possible.sum((HYPOTHESES, ANSWERS))
-    return total / np.maximum(count * (count - 1) / 2, 1)
+    total /= np.maximum(count * (count - 1) / 2, 1)
+    return total
 
 
 def _within_pair(q: Questions, i: slice, j: slice) -> Floats:
@@ -76,7 +77,8 @@ def _answer_information_gain(q: Questions) -> Floats:
 def _answer_kl_distance(q: Questions) -> Floats:
     """The sum of P(h|a) log2(P(h|a) / P(h))."""
     terms = q.posterior * (np.log2(q.posterior) - np.log2(q.prior))
-    return np.maximum(np.nansum(terms, axis=HYPOTHESES), 0.0)
+    distance: Floats = np.nansum(terms, axis=HYPOTHESES)
+    return np.maximum(distance, 0.0)
 
 
 def _mutual_information(q: Questions) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vuma.beliefs import Floats
 
@@ -60,10 +61,10 @@ class Questions:
         return np.where(self.telling, joint / joint.sum(HYPOTHESES), self.prior)
 
     @cached_property
-    def telling(self) -> Floats:
+    def telling(self) -> NDArray[np.bool_]:
         """Whether the hypotheses differ on each answer, (A, N)."""
         most, least = self.likelihood.max(HYPOTHESES), self.likelihood.min(HYPOTHESES)
-        telling: Floats = most - least > ROUNDING * most
+        telling: NDArray[np.bool_] = most - least > ROUNDING * most
         return telling
 
     def over_prior(self, values: Floats) -> Floats:

@@ -45,7 +45,8 @@ def sharma_mittal(order: float, degree: float, name: str) -> Norm:
         sign, log_size = _expected_gain(q, order, degree)
         # Gains that would underflow are packed, in order, into the subnormal numbers.
         beyond = np.maximum(np.log(_NORMAL) - log_size, 0)
-        return sign * np.exp(np.maximum(log_size, np.log(_NORMAL))) / (1 + beyond)
+        size: Floats = np.exp(np.maximum(log_size, np.log(_NORMAL))) / (1 + beyond)
+        return sign * size
 
     return Norm(name, question, answer, merit)
 

@@ -108,8 +108,8 @@ def _axis(margin: float) -> Floats:
 @cache
 def _first_grid() -> Floats:
     """Places (2, N) on the axis: the whole square, and finely its edges, where most optima lie."""
-    top, bottom = _STEPS + _EDGE, -_EDGE
-    side = np.array([top, *range(_STEPS, -1, -1), bottom])
+    side = np.array([_STEPS + _EDGE, *range(_STEPS, -1, -1), -_EDGE])
+    top, bottom = side[:1], side[-1:]
     fine = np.linspace(_STEPS, 0, 16 * _STEPS + 1)
     grids = (
         np.meshgrid(x, y, indexing="ij") for x, y in [(side, side), (top, fine), (fine, bottom)]
@@ -152,12 +152,13 @@ def _front(high: Floats, low: Floats, places: Floats) -> NDArray[np.intp]:
     """Up to `_FRONT` evenly spread points that no other beats on both `high` and -`low`."""
     order = np.lexsort((places[0] - places[1], low, -high))
     lowest = np.minimum.accumulate(low[order])
-    front = order[np.append(True, lowest[1:] < lowest[:-1])]
+    front: NDArray[np.intp] = order[np.append(True, lowest[1:] < lowest[:-1])]
     if len(front) <= _FRONT:
         return front
     # Spread by distance, or the fine grid on the edges would crowd out the rest.
     along = np.abs(np.diff(places[:, front], prepend=0)).max(axis=0).clip(max=1).cumsum()
-    return front[np.unique(along.searchsorted(np.linspace(along[0], along[-1], _FRONT)))]
+    chosen: NDArray[np.intp] = along.searchsorted(np.linspace(along[0], along[-1], _FRONT))
+    return front[np.unique(chosen)]
 
 
 def _highest(values: Floats) -> NDArray[np.intp]:
