@@ -33,7 +33,7 @@ def test_the_report_follows_the_config_and_keeps_names_as_text(study):
     assert "'=1+1" in (study.path / "results/tables/models_mine_questions.csv").read_text()
 
     study.config(config | {"figures": {"dpi": 60}})
-    assert study.rules_run() == ["draw_participants", "write_report"]
+    assert study.rules_run() == ["draw_models", "draw_participants", "write_report"]
 
     study.config({"seed": 77})
     study.run()
