@@ -1,5 +1,8 @@
+from pathlib import Path
+
 from snakemake.exceptions import WorkflowError
 
+from vuma.config.repeats import refuse_repeated_keys
 from vuma.config.root import load_config
 from vuma.errors import InputError
 
@@ -10,6 +13,8 @@ if not workflow.overwrite_configfiles:
 
 
 try:
+    for file in workflow.configfiles:
+        refuse_repeated_keys(Path(file))
     settings = load_config(config)
 except InputError as error:
     raise WorkflowError(str(error)) from None

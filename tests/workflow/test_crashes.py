@@ -9,6 +9,7 @@ import subprocess
 import time
 
 import psutil
+import pytest
 from folders import Study, small_config
 
 from vuma.pipeline.fingerprint import content_digest
@@ -100,3 +101,10 @@ def test_a_wrong_config_stops_the_run_before_any_job(study):
     printed = study.run(fails=True)
     assert "did you mean trials" in printed and "Traceback" not in printed
     assert not (study.path / "results").exists()
+
+
+@pytest.mark.parametrize("arguments", [(), ("--configfile", "config.yaml")])
+def test_a_repeated_key_does_not_silently_drop_a_study(study, arguments):
+    text = "environments:\n  a: {trials: 10}\n  a: {trials: 20}\n"
+    (study.path / "config.yaml").write_text(text)
+    assert "the key a twice, in lines 2 and 3" in study.run(*arguments, fails=True)

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 from vuma.pipeline.recipes import recipe_inputs
 
 SCRIPTS = Path(str(workflow.current_basedir)).parent.parent / "scripts"

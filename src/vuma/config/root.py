@@ -55,11 +55,9 @@ class Config(Section):
             raise ValueError(f"models and designs both have a {both[0]}: rename one")
         known = [*self.models, *self.designs]
         named = {
-            **{
-                f"participants.{name}.model": s.model or [] for name, s in self.participants.items()
-            },
-            **{f"power.{name}.models": s.models for name, s in self.power.items()},
-            **{f"plans.{name}.model": [s.model] for name, s in self.plans.items() if s.model},
+            **{f"participants.{n}.model": s.model or [] for n, s in self.participants.items()},
+            **{f"power.{n}.models": s.models for n, s in self.power.items()},
+            **{f"plans.{n}.model": [s.model] for n, s in self.plans.items() if s.model},
         }
         for key, models in named.items():
             if unknown := [model for model in models if model not in known]:
