@@ -12,7 +12,7 @@ def refuse_repeated_keys(file: Path) -> None:
         _check(yaml.compose(file.read_bytes(), yaml.SafeLoader), file)
 
 
-def _check(node: yaml.Node, file: Path) -> None:
+def _check(node: yaml.Node | None, file: Path) -> None:
     lines: dict[str, int] = {}
     for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
         line = key.start_mark.line + 1
