@@ -9,10 +9,10 @@ from timing import faster, fastest, snakemake, study
 
 from vuma.files.arrays import read_arrays
 from vuma.files.results import read_result
-from vuma.studies.limiting_cases import scales_of
 from vuma.studies.planning.search import optimum
 from vuma.studies.planning.shortfall import random_space
 from vuma.studies.planning.space_game import SpaceGame
+from vuma.studies.preference import scales_of
 from vuma.studies.sparse.deals import RandomSpace
 from vuma.studies.sparse.games import Learner, play
 from vuma.studies.sparse.summaries import summary

@@ -1,6 +1,7 @@
 from vuma.files.arrays import read_arrays, write_arrays
 from vuma.pipeline.job import run_job
-from vuma.studies.limiting_cases import limiting_cases, scales_of
+from vuma.studies.limiting_cases import limiting_cases
+from vuma.studies.preference import scales_of
 
 with run_job(snakemake) as job:
     scales = scales_of(job.settings["norms"], *read_arrays(job.input.sample))

@@ -1,7 +1,8 @@
 from vuma.files.arrays import read_arrays
 from vuma.files.results import write_table
 from vuma.pipeline.job import run_job
-from vuma.studies.limiting_cases import case_columns, scale_columns, scales_of
+from vuma.studies.limiting_cases import case_columns, scale_columns
+from vuma.studies.preference import scales_of
 
 with run_job(snakemake) as job:
     scales = scales_of(job.settings["norms"], *read_arrays(job.input.sample))

@@ -5,8 +5,8 @@ from plain_cases import highest_dstr, preference
 
 from vuma.norms.catalogue import get_norm
 from vuma.norms.names import NELSON, distinct
-from vuma.studies.limiting_cases import limiting_cases, preferences, scales_of
-from vuma.studies.preference import disagreement_strength, reference_sample
+from vuma.studies.limiting_cases import limiting_cases, preferences
+from vuma.studies.preference import disagreement_strength, reference_sample, scales_of
 
 
 @pytest.fixture(scope="module")

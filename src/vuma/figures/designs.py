@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
+from vuma.figures.names import shortened
 from vuma.figures.style import PAGE, colours, label, new_figure
 
 _MODELS = ("#332288", "#BBBBBB", "#88CCEE", "#DDCC77", "#117733", "#882255")
@@ -164,4 +165,4 @@ def _group(name: str) -> str:
 
 def _short(name: str) -> str:
     """A user's name for something, cut in the middle, since names often differ at the end."""
-    return name if len(name) <= 24 else f"{name[:13]}…{name[-10:]}"
+    return shortened(name, 24, tail=10)

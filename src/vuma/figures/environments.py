@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from vuma.figures.style import COLUMN, PAGE, label, new_figure
+from vuma.studies.intervals import Z95
 
 _AXES = {
     "questions": "Number of features",
@@ -33,11 +34,11 @@ def draw_pairs(agreement: pd.DataFrame, title: str) -> Figure:
         names,
         100 * rows.disagree_with_extreme,
         left=moderate,
-        xerr=196 * rows.disagree_se,
+        xerr=100 * Z95 * rows.disagree_se,
         color="#88CCEE",
         label="With an extreme one",
     )
-    tied.barh(names, 100 * rows.tie, xerr=196 * rows.tie_se, color="#BBBBBB")
+    tied.barh(names, 100 * rows.tie, xerr=100 * Z95 * rows.tie_se, color="#BBBBBB")
     opposed.set(xlabel="Opposite preferences (% of pairs)", ylim=(len(rows) - 0.4, -0.6))
     opposed.set_xlim(0, max(opposed.get_xlim()[1], 1))
     tied.set(xlabel="Either norm ties (%)", xlim=(0, 100))
@@ -58,7 +59,7 @@ def draw_sweep(any_disagreement: pd.DataFrame, sweeps: Sequence[str]) -> Figure:
         axes.errorbar(
             line[across] if numeric else line[across].astype(str),
             100 * line.share,
-            196 * line.share_se,
+            100 * Z95 * line.share_se,
             marker="o",
             markersize=3,
             color=colour,

@@ -9,6 +9,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 
+from vuma.figures.names import shortened
 from vuma.figures.style import PAGE, label, new_figure
 from vuma.ties import ranks
 
@@ -41,7 +42,7 @@ def draw_ranks(scores: Mapping[str, pd.DataFrame]) -> Figure:
         top = (place == place.min()).reindex(kept, columns=norms, fill_value=False)
         y, x = top.to_numpy(bool).nonzero()
         axes.plot(x + 0.5, y + 0.5, "o", color="white", markeredgecolor="black", markersize=3.5)
-        names = [text if len(text) < 17 else f"{text[:15]}…" for text in table.question[kept]]
+        names = [shortened(text, 16) for text in table.question[kept]]
         axes.set_yticks(np.arange(len(kept)) + 0.5, names)
         last = index + columns >= len(shown)
         labels = list(map(label, norms)) if last else []

@@ -9,3 +9,8 @@ def words(name: str) -> str:
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def shortened(name: str, width: int, tail: int = 0) -> str:
+    """A user's name in at most `width` characters, which end with its last `tail`."""
+    return name if len(name) <= width else f"{name[: width - tail - 1]}…{name[len(name) - tail :]}"

@@ -4,6 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from vuma.figures.names import shortened
 from vuma.figures.style import PAGE, new_figure
 
 MAX_RULES = 40
@@ -52,5 +53,4 @@ def draw_rules(rules: pd.DataFrame, first: int, last: int, threshold: float) -> 
 
 
 def _short(name: str) -> str:
-    name = " ".join(name.split())
-    return name if len(name) <= _NAME_WIDTH else f"{name[: _NAME_WIDTH - 1]}…"
+    return shortened(" ".join(name.split()), _NAME_WIDTH)

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from vuma.figures.style import PAGE, colours, label, new_figure
+from vuma.studies.intervals import Z95
 
 _PANELS_IN_A_ROW = 5
 _NAMED_IN_A_GROUP = 4
@@ -37,7 +38,7 @@ def draw_norms(norms: pd.DataFrame, groups: pd.DataFrame, summary: pd.Series, ti
     rows = norms.drop_duplicates("group").set_index("group").reindex(groups.group)
 
     matched.barh(y, 100 * rows.exact_matches / rows.responses, 1.2, color=colour)
-    chance, reach = 100 * rows.chance, 196 * rows.chance_sd / rows.responses
+    chance, reach = 100 * rows.chance, 100 * Z95 * rows.chance_sd / rows.responses
     matched.errorbar(
         chance,
         y,
@@ -53,7 +54,7 @@ def draw_norms(norms: pd.DataFrame, groups: pd.DataFrame, summary: pd.Series, ti
     figure.legend(loc="outside lower left")
 
     correlated.axvline(0, color="#BBBBBB", lw=0.8)
-    mean, reach = rows.mean_spearman, 1.96 * rows.spearman_error
+    mean, reach = rows.mean_spearman, Z95 * rows.spearman_error
     _estimates(correlated, y, mean, mean - reach, mean + reach, colour)
     correlated.set(xlabel="Mean Spearman's \N{GREEK SMALL LETTER RHO}", xlim=(-1, 1))
 

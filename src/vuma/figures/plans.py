@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from vuma.figures.style import PAGE, colours, label, new_figure
+from vuma.studies.intervals import Z95
 
 GOALS = ("budget", "confidence")
 _SHAPE = ("hypotheses", "questions", "sparsity", "priors")
@@ -105,7 +106,7 @@ def _draw_shortfall(summary: pd.DataFrame, swept: list[str]) -> Figure:
     figure, (often, much) = new_figure(PAGE, 4.2, rows=2, sharex=True)
     share = 100 * rows[["share_short", "share_short_low", "share_short_high"]]
     _points(often, rows, swept, *(column for _, column in share.items()))
-    excess, margin = rows["mean_excess"], 1.96 * rows["mean_excess_se"]
+    excess, margin = rows["mean_excess"], Z95 * rows["mean_excess_se"]
     _points(much, rows, swept, excess, excess - margin, excess + margin)
     often.set(ylabel="Spaces in which greedy\nfalls short (%)", ylim=(-4, 104))
     much.set(ylabel="Mean questions beyond\nthe optimum")

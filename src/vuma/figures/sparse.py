@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from vuma.figures.style import PAGE, colours, label, new_figure
+from vuma.studies.intervals import Z95
 
 # The optimal strategy starts as the positive test does, so it is dotted to leave that in view.
 LINES = {"optimal": ":", "ideal_bisection": "--"}
@@ -45,7 +46,7 @@ def draw_curves(curves: pd.DataFrame, shuffled: pd.DataFrame | None = None) -> F
 def _lines(axes: Axes, curves: pd.DataFrame, column: str, scale: float) -> None:
     for strategy, colour in colours(curves["strategy"]).items():
         line = curves[curves["strategy"] == strategy]
-        x, y, margin = line["queries"], scale * line[column], 1.96 * scale * line[f"{column}_se"]
+        x, y, margin = line["queries"], scale * line[column], Z95 * scale * line[f"{column}_se"]
         low, high = (y - margin).clip(lower=int(column == "remaining")), y + margin
         axes.fill_between(x, low, high, color=colour, alpha=0.2, linewidth=0)
         style = LINES.get(strategy, "-") if len(line) > 1 else "o"  # no query was needed

@@ -10,6 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from vuma.figures.sparse import LINES
 from vuma.figures.style import PAGE, colours, label, new_figure
+from vuma.studies.intervals import Z95
 
 # The first of these that varies runs along the horizontal axis.
 _SETTINGS = {
@@ -48,7 +49,7 @@ def _means(table: pd.DataFrame, across: str) -> Figure:
     for axes, (copy, rows) in zip(panels, copies, strict=True):
         for place, (strategy, colour) in enumerate(colours(rows["strategy"]).items()):
             line = rows[rows["strategy"] == strategy].sort_values(across)
-            y, margin = line["mean_queries"], 1.96 * line["mean_queries_se"]
+            y, margin = line["mean_queries"], Z95 * line["mean_queries_se"]
             style = {"yerr": margin, "color": colour, "label": label(strategy)}
             if across == "skip_useless":
                 bars = axes.bar(np.arange(2) + (place - 3) * 0.13, y, 0.12, **style)
@@ -75,7 +76,7 @@ def _maps(table: pd.DataFrame, across: str, others: list[str]) -> Figure:
     scale = SymLogNorm(1, vmin=-reach, vmax=reach)
     for axes, (rival, name) in zip(grid.flat, _RIVALS.items(), strict=True):
         lead = cells.loc[rival]["extra_queries"].unstack()
-        clear = (lead.abs() > 1.96 * cells.loc[rival]["extra_queries_se"].unstack()).to_numpy()
+        clear = (lead.abs() > Z95 * cells.loc[rival]["extra_queries_se"].unstack()).to_numpy()
         mesh = axes.pcolormesh(lead.to_numpy(), cmap="RdBu", norm=scale)
         if labelled:
             for (row, column), value in np.ndenumerate(lead.to_numpy()):

@@ -6,8 +6,7 @@ second question on the opposite front. The search takes both fronts from a grid,
 points against each other, and repeats on finer grids around the best.
 """
 
-import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -15,17 +14,11 @@ from numpy.typing import NDArray
 
 from vuma.beliefs import Floats, yes_or_no
 from vuma.errors import InputError
-from vuma.norms.catalogue import NormLike, get_norm
-from vuma.norms.questions import Norm
 from vuma.scoring import merit
 from vuma.studies.preference import (
-    NoScaleError,
-    PreferenceScale,
+    Scales,
     disagreement_strength,
-    preference_scale,
 )
-
-Scales = Mapping[Norm, PreferenceScale]
 
 FEATURES = ("a_given_first", "a_given_second", "b_given_first", "b_given_second")
 
@@ -36,19 +29,6 @@ _ZOOMS = (1, 0.37, 0.14, 0.05, 0.31, 0.11, 0.04, 0.011, 0.002)
 _AROUND = np.mgrid[-3:4, -3:4].reshape(2, 1, -1)
 _FRONT = 64  # points tried from each front
 _LEADERS = 4  # points on each front to zoom in on
-
-log = logging.getLogger(__name__)
-
-
-def scales_of(norms: Sequence[NormLike], prior: Floats, likelihood: Floats) -> Scales:
-    """The preference scale of each norm that has one on this reference sample."""
-    scales = {}
-    for norm in map(get_norm, norms):
-        try:
-            scales[norm] = preference_scale(norm, prior, likelihood)
-        except NoScaleError as reason:
-            log.warning("Left out: %s", reason)
-    return scales
 
 
 def limiting_cases(scales: Scales, priors: Sequence[float], margin: float = 0.0001) -> Floats:

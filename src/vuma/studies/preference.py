@@ -1,5 +1,7 @@
 """Preference strength and disagreement strength (DStr), as in Nelson's (2005) Appendix B."""
 
+import logging
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +10,12 @@ from numpy.typing import ArrayLike
 from vuma.beliefs import Floats
 from vuma.errors import InputError
 from vuma.norms.catalogue import NormLike, get_norm
+from vuma.norms.questions import Norm
 from vuma.scoring import merit
 from vuma.seeds import generator
 from vuma.ties import compare
+
+log = logging.getLogger(__name__)
 
 
 class NoScaleError(InputError):
@@ -60,6 +65,20 @@ def preference_scale(norm: NormLike, prior: Floats, likelihood: Floats) -> Prefe
             f"{norm.name} ties on every pair of random questions, so it has no preference scale."
         )
     return PreferenceScale(np.sort(np.append(differences, 0.0)))
+
+
+Scales = Mapping[Norm, PreferenceScale]
+
+
+def scales_of(norms: Sequence[NormLike], prior: Floats, likelihood: Floats) -> Scales:
+    """The preference scale of each norm that has one on this reference sample."""
+    scales = {}
+    for norm in map(get_norm, norms):
+        try:
+            scales[norm] = preference_scale(norm, prior, likelihood)
+        except NoScaleError as reason:
+            log.warning("Left out: %s", reason)
+    return scales
 
 
 def disagreement_strength(first: Floats, second: Floats) -> Floats:

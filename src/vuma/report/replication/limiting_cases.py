@@ -14,8 +14,8 @@ from vuma.files.arrays import read_arrays
 from vuma.norms.names import NELSON
 from vuma.report.replication.measure import STANDARD_ERRORS, Measured, Study, missing, numbers
 from vuma.report.run import Run
-from vuma.studies.limiting_cases import Scales, preferences, scales_of
-from vuma.studies.preference import disagreement_strength
+from vuma.studies.limiting_cases import preferences
+from vuma.studies.preference import Scales, disagreement_strength, scales_of
 
 PRIORS = np.arange(100, 200) / 200  # the paper's
 

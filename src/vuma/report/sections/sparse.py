@@ -7,6 +7,7 @@ from vuma.report.run import Run
 from vuma.report.sections.section import Section, StudyReport
 from vuma.report.tables import Column, Table, named, setting_columns, setting_text, varying
 from vuma.report.wording import counted, listed, uncapital
+from vuma.studies.intervals import Z95
 
 _SETTINGS = ("hypotheses", "available_queries", "sparsity", "explicit", "skip_useless")
 _RIVALS = {
@@ -15,7 +16,6 @@ _RIVALS = {
     "optimal": "the optimal strategy",
 }
 _SPELT_OUT = 2  # settings, each of which then gets a sentence
-_Z = 1.96
 
 
 def section(run: Run) -> Section:
@@ -69,7 +69,7 @@ def _finding(summary: pd.DataFrame, swept: list[str]) -> str:
     records = []
     for rival in ("negative_test", "limited_bisection"):
         rows = summary[summary["strategy"] == rival]
-        extra, margin = rows["extra_queries"], _Z * rows["extra_queries_se"]
+        extra, margin = rows["extra_queries"], Z95 * rows["extra_queries_se"]
         records.append(
             f"beats {_RIVALS[rival]} in {(extra > margin).sum()} "
             f"and loses to it in {(extra < -margin).sum()}"

@@ -14,11 +14,10 @@ from vuma.norms.questions import Norm
 from vuma.scoring import merit
 from vuma.studies.design.constraints import sample_refusal
 from vuma.studies.preference import (
-    NoScaleError,
     PreferenceScale,
     disagreement_strength,
-    preference_scale,
     reference_sample,
+    scales_of,
 )
 
 COLUMNS = ["norm_a", "norm_b", "separation", "question_a", "question_b", "reason"]
@@ -42,14 +41,8 @@ def separations(
         log.warning("No separations: %s.", refusal)
         return pd.DataFrame(columns=COLUMNS)
     sample = reference_sample(seed, reference_trials, hypotheses, answers)
-    kept, scales = [], []
-    for norm in applicable(norms, hypotheses, answers):
-        try:
-            scales.append(preference_scale(norm, *sample))
-            kept.append(norm)
-        except NoScaleError as error:
-            log.warning("Left out of the separations: %s", error)
-    return separations_on(model, kept, scales)
+    scales = scales_of(applicable(norms, hypotheses, answers), *sample)
+    return separations_on(model, list(scales), list(scales.values()))
 
 
 def separations_on(
