@@ -21,7 +21,7 @@ def digests(tmp_path, monkeypatch):
     """Gives each script's code digest, on a copy of the package in ./vuma."""
 
     def forget():
-        for cached in (fingerprint.code_digest, fingerprint._outline, fingerprint._module):
+        for cached in (fingerprint.code_digest, fingerprint._outline, fingerprint._modules):
             cached.cache_clear()
 
     def compute():
@@ -57,6 +57,46 @@ def test_code_changes_reach_their_users_and_comments_reach_nobody(digests):
     module.write_text(f"{module.read_text()}\nCHANGED = True\n")
     changed = {script for script, digest in digests().items() if digest != before[script]}
     assert changed == {"tally_environments", "stream_environments", "summarise_environments"}
+
+
+def append(file, text):
+    with Path(file).open("a") as stream:
+        stream.write(f"\n{text}\n")
+
+
+def test_docstrings_reach_nobody(digests):
+    module = Path("vuma/errors.py")
+    module.write_text("class InputError(ValueError):\n    def f(self):\n        return 'text'")
+    before = digests()
+    module.write_text(
+        '"""New."""\nclass InputError(ValueError):\n    """New."""\n'
+        '    def f(self):\n        """New."""\n        return "text"'
+    )
+    assert digests() == before
+    module.write_text(module.read_text().replace("text", "other"))
+    assert digests()["score_model"] != before["score_model"]
+
+
+@pytest.mark.parametrize(
+    ("statement", "module"),
+    [
+        ("from . import extra", "studies/environments/extra.py"),
+        ("from .extra import X", "studies/environments/extra.py"),
+        ("from ..extra import *", "studies/extra.py"),
+        ("def late():\n    from ... import extra", "extra.py"),
+        ("import vuma.studies.extra as extra", "studies/extra.py"),
+        ("from vuma import read_model", "files/models.py"),
+        ("", "studies/environments/__init__.py"),
+        ("", "studies/__init__.py"),
+        ("", "__init__.py"),
+    ],
+)
+def test_every_way_to_run_a_module_counts(digests, statement, module):
+    append("vuma/studies/environments/tally.py", statement)
+    append(f"vuma/{module}", "X = 1")
+    before = digests()
+    append(f"vuma/{module}", "X = 2")
+    assert digests()["tally_environments"] != before["tally_environments"]
 
 
 def test_games_do_not_depend_on_how_models_are_read(digests):

@@ -4,15 +4,19 @@ import ast
 import hashlib
 import json
 import os
+import sys
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
+import vuma
 from vuma.pipeline.home import PACKAGE
 
 RECIPES = Path("results/.recipes")
 
 LIBRARIES = {"jinja2", "matplotlib", "numpy", "pandas", "python_calamine", "scipy", "seaborn"}
+
+_PARSER = Path(__file__).read_bytes() + sys.version.encode()
 
 
 def digest(content: bytes) -> str:
@@ -32,12 +36,12 @@ def content_digest(path: Path) -> str:
 def code_digest(script: Path) -> str:
     """A digest of a script, the vuma modules that it reaches, and the libraries that they use.
 
-    It hashes syntax trees, so comments and layout play no part.
+    It hashes syntax trees without their docstrings, so only what can run plays a part.
     """
     parts, seen, waiting = set(), {script}, [script]
     while waiting:
         syntax, modules, libraries = _outline(file := waiting.pop())
-        parts |= {f"{file.name} {syntax}", *map(_library, libraries)}
+        parts |= {f"{file.parent.name}/{file.name} {syntax}", *map(_library, libraries)}
         if "jinja2" in libraries and (file.parent / "templates").is_dir():
             parts.add(content_digest(file.parent / "templates"))
         waiting += modules - seen
@@ -55,37 +59,55 @@ def write_whole(path: Path, text: str) -> None:
 
 @cache
 def _outline(file: Path) -> tuple[str, set[Path], set[str]]:
-    """The digest of a file's syntax tree, and the vuma modules and libraries that it imports."""
+    """The digest of a file's code, and the vuma modules and libraries that it imports."""
     source = file.read_bytes()
-    parsed = RECIPES / "syntax" / digest(source)  # parsing every module would slow every start
+    parsed = RECIPES / "syntax" / digest(_PARSER + source)  # parsing would slow every start
     if not parsed.exists():
-        tree = ast.parse(source, file)
-        write_whole(parsed, json.dumps([digest(ast.dump(tree).encode()), _imports(tree)]))
+        write_whole(parsed, json.dumps(_parse(source)))
     syntax, imports = json.loads(parsed.read_bytes())
-    modules = {module for name in imports if (module := _module(name))}
-    return syntax, modules, {name.partition(".")[0] for name in imports} & LIBRARIES
+    modules: set[Path] = set()
+    for level, name in imports:
+        if level or name.partition(".")[0] == "vuma":
+            modules.update(_modules(file.parents[level - 1] if level else PACKAGE.parent, name))
+            modules.update(filter(Path.is_file, (p / "__init__.py" for p in file.parents[:level])))
+    return syntax, modules, {name.partition(".")[0] for _, name in imports} & LIBRARIES
 
 
-def _imports(tree: ast.Module) -> list[str]:
-    """The full name of everything that is imported."""
-    names = []
+def _parse(source: bytes) -> tuple[str, list[tuple[int, str]]]:
+    """The digest of the code that can run, and each import's leading dots and full name."""
+    tree = _Runnable().visit(ast.parse(source))
+    imports = []
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            names += [f"{node.module}.{alias.name}" for alias in node.names]
-    return names
+            imports += [(0, alias.name) for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            prefix = f"{node.module}." if node.module else ""
+            imports += [(node.level, prefix + alias.name) for alias in node.names]
+    return digest(ast.dump(tree).encode()), imports
+
+
+class _Runnable(ast.NodeTransformer):
+    """Drops docstrings, and what only a type checker reads."""
+
+    def visit_Expr(self, node: ast.Expr) -> ast.Expr | None:
+        return None if isinstance(node.value, ast.Constant) else node
+
+    def visit_If(self, node: ast.If) -> ast.AST:
+        if ast.unparse(node.test) in ("TYPE_CHECKING", "typing.TYPE_CHECKING"):
+            node.body = []
+        return self.generic_visit(node)
 
 
 @cache
-def _module(name: str) -> Path | None:
-    """The file of the vuma module that is, or that defines, this name."""
-    package, *parts = name.split(".")
-    if package != "vuma":
-        return None
-    path = PACKAGE.joinpath(*parts)
-    files = (path.with_suffix(".py"), path / "__init__.py")
-    return next(filter(Path.is_file, files), None) or _module(name.rpartition(".")[0])
+def _modules(folder: Path, name: str) -> list[Path]:
+    """The files that importing `name` from `folder` runs: each package on the way, then its own."""
+    first, _, rest = name.partition(".")
+    path = folder / first
+    if path == PACKAGE and (home := vuma._HOMES.get(rest)):  # an export, loaded on first use
+        rest = home
+    files = (path / "__init__.py", folder / f"{first}.py")
+    inside = _modules(path, rest) if rest and path.is_dir() else []
+    return [*filter(Path.is_file, files), *inside]
 
 
 @cache
