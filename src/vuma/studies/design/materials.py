@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from vuma.beliefs import BeliefModel, Floats
 from vuma.errors import InputError
 from vuma.seeds import generator
+from vuma.studies.design.model_code import CODE, model_code
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Sheet:
     shown: BeliefModel
     questions: tuple[str, ...]  # the model's own name for each of `shown.questions`
     hypotheses: tuple[str, ...]  # the same for `shown.hypotheses`
+    code: str  # of the model that the sheet was made from
 
 
 def counterbalance(model: BeliefModel, sheets: int | None = None) -> list[Sheet]:
@@ -39,7 +41,7 @@ def counterbalance(model: BeliefModel, sheets: int | None = None) -> list[Sheet]
         raise InputError(f"There must be at least one sheet, not {sheets}.")
     # 0, 1, -1, 2, ...: with an even Q, each question then follows each other equally often.
     zigzag = np.array([(p + 1) // 2 * (1 if p % 2 else -1) for p in range(count)])
-    result = []
+    code, result = model_code(model), []
     for s in range(sheets):
         run = s // count
         order = (zigzag + s) % count
@@ -53,7 +55,7 @@ def counterbalance(model: BeliefModel, sheets: int | None = None) -> list[Sheet]
             model.likelihood[order][:, kind],
         )
         hidden = tuple(model.questions[q] for q in order), tuple(model.hypotheses[h] for h in kind)
-        result.append(Sheet(s + 1, shown, *hidden))
+        result.append(Sheet(s + 1, shown, *hidden, code))
     return result
 
 
@@ -65,6 +67,7 @@ def key(sheets: list[Sheet]) -> pd.DataFrame:
             f"label for {hypothesis}": name
             for hypothesis, name in zip(sheet.hypotheses, sheet.shown.hypotheses, strict=True)
         }
+        | {CODE: sheet.code}
         for sheet in sheets
         for position, (label, question) in enumerate(
             zip(sheet.shown.questions, sheet.questions, strict=True)
@@ -75,7 +78,9 @@ def key(sheets: list[Sheet]) -> pd.DataFrame:
 def response_sheet(model: BeliefModel, sheets: list[Sheet]) -> pd.DataFrame:
     """A row for each sheet's reader, with an empty column for each label."""
     numbers = [sheet.number for sheet in sheets]
-    return pd.DataFrame({"id": numbers, "sheet": numbers} | dict.fromkeys(model.questions))
+    labels = dict.fromkeys(model.questions)
+    codes = [sheet.code for sheet in sheets]
+    return pd.DataFrame({"id": numbers, "sheet": numbers, **labels, CODE: codes})
 
 
 def population(model: BeliefModel) -> int:
@@ -112,6 +117,7 @@ def training_trials(model: BeliefModel, trials: int, seed: int) -> pd.DataFrame:
             header: np.array(choices, dtype=object)[column[order]]
             for header, choices, column in zip(headers, names, columns, strict=True)
         }
+        | {CODE: model_code(model)}
     )
 
 

@@ -14,7 +14,10 @@ _FEATURES = (
 )
 _COLOURS = "red green blue yellow purple orange white black"
 # The other columns of the model file, the response sheet and the list of training trials.
-_RESERVED = ("id", "sheet", "count", "model", "trial", "hypothesis", "question", "answer", "prior")
+_RESERVED = (
+    *("id", "sheet", "count", "model", "model_code", "model code", "trial"),
+    *("hypothesis", "question", "answer", "prior"),
+)
 
 
 @dataclass(frozen=True)
