@@ -10,14 +10,8 @@ from vuma.studies.participants.summaries import Unreported
 with run_job(snakemake) as job:
     study = job.settings
     models = {name: read_model(file) for name, file in study["models"].items()}
-    responses = read_responses(
-        study["file"],
-        asked_questions(models, study["questions"]),
-        study["response"],
-        columns=study["columns"],
-        key=study["key"],
-        scale=study["scale"],
-    )
+    asked = asked_questions(models, study["questions"])
+    responses = read_responses(questions=asked, **study["reading"])
     unreported = study["unreported"] and Unreported(**study["unreported"])
     tables = analyse(
         responses, models, study["norms"], study["seed"], unreported, study["averaged"]

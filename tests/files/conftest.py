@@ -24,9 +24,10 @@ def said():
 
     def listed(responses):
         return [
-            (responses.participants[person], values)
-            for trials in responses.trials
-            for person, values in zip(trials.participant, trials.values.tolist(), strict=True)
+            (responses.participants[trial.participant], offer.given[trial.given].tolist())
+            for number, offer in enumerate(responses.offers)
+            for trial in responses.trials.itertuples()
+            if trial.offer == number
         ] + [(each.participant, each.reason) for each in responses.exclusions]
 
     return listed

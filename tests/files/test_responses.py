@@ -28,7 +28,7 @@ TWO_MODELS = {"vuma": ("drink", "gurgle", "hula"), "cards": ("A", "2")}
 def test_every_layout_of_rankings_gives_the_same_ranks(study, said, text, response):
     responses = study(text, response)
     assert said(responses) == [("p1", [2, 3, 1]), ("p2", [1, 1, 3])]
-    assert (responses.kind, responses.counts.tolist()) == ("rank", [1, 1])
+    assert (responses.kind.name, responses.counts.tolist()) == ("rank", [1, 1])
 
 
 @pytest.mark.parametrize(
@@ -142,7 +142,7 @@ def test_a_count_gives_several_people_one_row(study):
 def test_each_trial_names_its_model(study, said):
     text = "id,model,drink,gurgle,hula,A,2\np1,cards,,,,2,1\np1,Vuma,1,2,3,,\np2,practice,1,2,3,,\n"
     responses = study(text, questions=TWO_MODELS)
-    assert [trials.model for trials in responses.trials] == ["vuma", "cards"]
+    assert [offer.model for offer in responses.offers] == ["vuma", "cards"]
     assert said(responses) == [
         ("p1", [1, 2, 3]),
         ("p1", [2, 1]),

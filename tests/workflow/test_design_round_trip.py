@@ -9,9 +9,9 @@ import sys
 import numpy as np
 import yaml
 
+from vuma.behaviour.order import simulate_rankings
 from vuma.files.results import read_result
 from vuma.scoring import merit
-from vuma.studies.participants.noisy_choice import simulate_rankings
 from vuma.ties import ranks
 
 NORMS = ["diagnosticity", "log_diagnosticity", "information_gain", "probability_gain", "impact"]

@@ -1,23 +1,14 @@
-PARTICIPANT_TABLES = (
-    "norms",
-    "groups",
-    "participants",
-    "patterns",
-    "questions",
-    "exclusions",
-    "summary",
-    "sharma_mittal",
-)
+from vuma.config.participants import DRAWN, TABLES
 
 
-def participant_tables(name, tables=PARTICIPANT_TABLES):
+def participant_tables(name, tables=TABLES):
     return {table: f"results/participants/{name}/{table}.csv" for table in tables}
 
 
 def participant_study(wildcards):
     study = settings.participants[wildcards.name]
     return {
-        **study.model_dump(exclude={"model"}),
+        **study.job_settings(),
         "models": {
             name: model_file(name) for name in study.model or [*settings.models, *settings.designs]
         },
@@ -27,11 +18,10 @@ def participant_study(wildcards):
 
 
 def participant_figures(wildcards):
-    drawn = ("norms", "groups", "questions", "summary", "sharma_mittal")
     return {
         "figures": settings.figures.model_dump(),
         "studies": {
-            name: {table: Path(file) for table, file in participant_tables(name, drawn).items()}
+            name: {table: Path(file) for table, file in participant_tables(name, DRAWN).items()}
             for name in settings.participants
         },
     }
@@ -62,10 +52,7 @@ rule draw_participants:
             {
                 f"participants_{name}_{kind}": f"participants_{caption}"
                 for name, study in settings.participants.items()
-                for kind, caption in (
-                    ("norms", "means" if study.averaged else "norms"),
-                    ("sharma_mittal", "sharma_mittal"),
-                )
+                for kind, caption in study.figures().items()
             },
         ),
     log:

@@ -2,13 +2,26 @@
 
 import math
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from vuma.config.base import Count, Name, Section, Sweep
 from vuma.config.responses import ResponseFile
 from vuma.norms.names import HEURISTICS, MAX_DEGREE, NELSON, norm_name
+
+TABLES = (
+    "norms",
+    "groups",
+    "participants",
+    "patterns",
+    "questions",
+    "exclusions",
+    "reading",
+    "summary",
+    "sharma_mittal",
+)
+DRAWN = ("norms", "groups", "questions", "summary", "sharma_mittal")  # the tables behind figures
 
 _DOUBLINGS = [0, *(2.0**power for power in range(-3, 9))]
 _MAX_GRID = 100  # orders, and degrees
@@ -36,6 +49,15 @@ class ParticipantStudy(ResponseFile):
     averaged: bool = False
     unreported: UnreportedPeople | None = None
     heat_map: HeatMap = HeatMap()
+
+    def job_settings(self) -> dict[str, Any]:
+        """The study's own settings, with the reader's apart."""
+        reading = ResponseFile.model_fields
+        return {"reading": self.pick(*reading), **self.model_dump(exclude={"model", *reading})}
+
+    def figures(self) -> dict[str, str]:
+        """The end of each figure's name, and of its caption's."""
+        return {"norms": "means" if self.averaged else "norms", "sharma_mittal": "sharma_mittal"}
 
     def check_names(self, key: str, models: Sequence[str], norms: Sequence[str]) -> None:
         """Refuse what does not fit the models and norms in the rest of the config."""

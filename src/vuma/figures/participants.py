@@ -10,12 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from vuma.behaviour.kinds import KINDS
 from vuma.figures.style import PAGE, colours, label, new_figure
 from vuma.studies.intervals import Z95
 
 _PANELS_IN_A_ROW = 5
 _NAMED_IN_A_GROUP = 4
-_RESPONSES = {"rank": "Mean rank", "rating": "Mean rating", "choice": "Share of choices"}
 _LANDMARKS = {
     (1, 1): ("o", "Information gain"),
     (math.inf, 2): ("s", "Probability gain"),
@@ -125,7 +125,7 @@ def draw_means(questions: pd.DataFrame, norms: pd.DataFrame, response: str, titl
     for axes in grid.flat[len(shown) :]:
         axes.remove()
     for axes in grid[:, 0]:
-        axes.set_ylabel(_RESPONSES[response])
+        axes.set_ylabel(KINDS[response].mean)
     figure.suptitle(textwrap.fill(title, 14 * (columns + 1)), size="medium")
     return figure
 

@@ -9,8 +9,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
+from vuma.behaviour.kinds import KINDS, RANK
+from vuma.behaviour.trials import Exclusion, Offer, Responses
 from vuma.errors import InputError
 from vuma.files.keys import read_key
 from vuma.files.surveys.entries import check_size
@@ -21,11 +24,9 @@ from vuma.files.surveys.study import Study
 from vuma.files.surveys.trials import Found, joined, read_trials
 from vuma.files.surveys.validity import judge
 from vuma.files.surveys.values import Scale
-from vuma.studies.participants.responses import Exclusion, Kind, Responses, Trials
 
 log = logging.getLogger(__name__)
 
-_KINDS: dict[str, Kind] = {"rating": "rating", "choice": "choice"}
 _ADVICE = {
     "no rating": " Check `response`, and list a scale's labels under `scale`.",
     "no model": " A column 'model' holds models' names in the config: rename any other.",
@@ -61,7 +62,7 @@ def read_responses(
         np.arange(len(files), dtype=np.int32), [len(each.trials.person) for each in files]
     )
 
-    kind = _KINDS.get(study.response, "rank")
+    kind = KINDS.get(study.response, RANK)
     read = dict.fromkeys(name for each in files for name in each.read)
     ignored = dict.fromkeys(name for each in files for name in each.ignored)
     responded = np.zeros(len(source), bool)
@@ -80,11 +81,15 @@ def read_responses(
     members, participant = np.unique(found.person[kept], return_inverse=True)
     counts = _counts(found, kept, participant, paths, source)
     models = [*questions, ""]
-    by_model = [
-        Trials(name, tuple(asked), participant[own], values[kept[own], : len(asked)])
-        for index, (name, asked) in enumerate(questions.items())
-        if (own := found.model[kept] == index).any()
+    used, offer = np.unique(found.model[kept], return_inverse=True)
+    offers = [
+        Offer(models[m], tuple(asked), values[kept[offer == number], : len(asked)])
+        for number, m in enumerate(used)
+        if (asked := questions[models[m]])
     ]
+    table = pd.DataFrame({"participant": participant, "offer": offer})
+    table["given"] = table.groupby("offer").cumcount()
+    table["file"], table["row"] = source[kept] + 1, found.row_number[kept]
     exclusions = tuple(
         Exclusion(
             people.ids[found.person[trial]],
@@ -100,7 +105,7 @@ def read_responses(
         log.info("Columns that were not read: %s.", ", ".join(ignored))
     log.info("Read %d valid trials, and excluded %d.", len(kept), len(exclusions))
     ids = tuple(people.ids[member] for member in members.tolist())
-    return Responses(kind, ids, counts, tuple(by_model), exclusions)
+    return Responses(kind, ids, counts, tuple(offers), table, exclusions)
 
 
 def _none_valid(paths: list[DataFile], found: Found) -> str:

@@ -2,7 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import binomtest
+from simulated_people import responses_of
 
+from vuma.behaviour.order import simulate_rankings
 from vuma.beliefs import BeliefModel, yes_or_no
 from vuma.errors import InputError
 from vuma.scoring import merit
@@ -10,8 +12,6 @@ from vuma.studies.design.comparison import assess
 from vuma.studies.design.power import power
 from vuma.studies.design.story import Story
 from vuma.studies.participants.analysis import analyse
-from vuma.studies.participants.noisy_choice import simulate_rankings
-from vuma.studies.participants.responses import Responses, Trials
 from vuma.ties import ranks
 
 NORMS = ["diagnosticity", "information_gain", "probability_gain", "impact"]
@@ -86,9 +86,7 @@ def test_power_is_how_often_the_full_analysis_names_the_norm():
     predicted = ranks(merit(NEW.prior, NEW.likelihood, ["impact"]))[0]
     named = 0
     for rankings in simulate_rankings(random, predicted, 0.3, (studies, people)):
-        trials = Trials("new", NEW.questions, np.arange(people), rankings)
-        ids = tuple(map(str, range(people)))
-        responses = Responses("rank", ids, np.ones(people, dtype=int), (trials,))
+        responses = responses_of("rank", {"new": (NEW.questions, np.arange(people), rankings)})
         named += analyse(responses, {"new": NEW}, NORMS).norms.winner.iloc[-1]
     plan = {"noise": [0.3], "participants": [people], "recovery_participants": people}
     expected = power(NEW, NORMS, 1, simulations=300, **plan).curves.power.iloc[-1]

@@ -4,16 +4,23 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest, spearmanr
 
+from vuma.behaviour.kinds import KINDS
 from vuma.studies.participants.agreement import (
-    chance_of_match,
     correlations,
-    exact_matches,
     exact_test,
 )
 from vuma.ties import ranks
 
 WEAK_ORDERS = np.unique(ranks(np.array(list(product(range(4), repeat=4)), dtype=float)), axis=0)
 STRICT = np.array(list(permutations([1.0, 2, 3, 4])))
+
+
+def exact_matches(rankings, predicted, kind):
+    return KINDS[kind].matches(rankings[:, None], predicted)
+
+
+def chance_of_match(rankings, predicted, kind):
+    return KINDS[kind].chance(rankings[:, None], predicted)
 
 
 def test_correlations_of_mid_ranks_are_spearmans_with_ties():

@@ -4,7 +4,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from simulated_people import responses_of
 
+from vuma.behaviour.order import simulate_rankings
+from vuma.behaviour.trials import Exclusion
 from vuma.beliefs import BeliefModel, yes_or_no
 from vuma.errors import InputError
 from vuma.files.models import read_model
@@ -13,9 +16,7 @@ from vuma.norms.names import NELSON
 from vuma.scoring import merit
 from vuma.studies.participants.analysis import analyse
 from vuma.studies.participants.entropy_map import entropy_map
-from vuma.studies.participants.noisy_choice import simulate_rankings
 from vuma.studies.participants.predictions import asked_questions
-from vuma.studies.participants.responses import Exclusion, Responses, Trials
 from vuma.studies.participants.summaries import Unreported
 from vuma.ties import ranks
 
@@ -27,23 +28,20 @@ THE_26 = Unreported(26, dict(zip(TABLE_11, [0.26, 0.20, 0.04, 0.21], strict=True
 
 
 def study(values, kind="rank", questions=VUMA["vuma"].questions):
-    people = np.arange(len(values))
-    trials = Trials("vuma", questions, people, np.array(values, dtype=float))
-    return Responses(kind, tuple(map(str, people)), np.ones(len(people), dtype=int), (trials,))
+    return responses_of(kind, {"vuma": (questions, np.arange(len(values)), values)})
 
 
 def simulated(follows, noise, trials, kind="rank"):
     """People who follow NELSON[follows], or respond at random (6), on random models."""
-    rng, people, models, given = np.random.default_rng(0), np.arange(len(follows)), {}, []
+    rng, people, models, given = np.random.default_rng(0), np.arange(len(follows)), {}, {}
     for name in map(str, range(trials)):
         prior, likelihood = yes_or_no(rng.uniform(0.55, 0.8)), yes_or_no(rng.random((5, 2)))
         models[name] = BeliefModel(("a", "b"), (*"vwxyz",), (("+", "-"),) * 5, prior, likelihood)
         predicted = np.vstack([ranks(merit(prior, likelihood, NELSON)), np.ones(5)])
         ranked = simulate_rankings(rng, predicted[follows], noise, len(people))
         values = {"rank": ranked, "rating": -ranked // 2, "choice": (ranked == 1) * 1.0}[kind]
-        given.append(Trials(name, (*"vwxyz",), people, values))
-    counts = np.ones(len(people), dtype=int)
-    return Responses(kind, tuple(map(str, people)), counts, tuple(given)), models
+        given[name] = "vwxyz", people, values
+    return responses_of(kind, given), models
 
 
 @pytest.fixture(scope="module")
@@ -115,7 +113,7 @@ def test_barons_mean_ratings_give_table_7_and_no_inference(experiment, model, te
 
 def test_counts_and_the_order_of_questions_change_nothing():
     counted = analyse(RANKINGS, VUMA, NELSON)
-    rows = RANKINGS.trials[0].values.repeat(RANKINGS.counts, 0)
+    rows = RANKINGS.offers[0].given.repeat(RANKINGS.counts, 0)
     listed = analyse(study(rows[:, ::-1], questions=VUMA["vuma"].questions[::-1]), VUMA, NELSON)
     pd.testing.assert_frame_equal(listed.norms, counted.norms)
 
@@ -178,8 +176,8 @@ def test_a_norm_that_ties_everything_is_the_random_responder_and_never_wins():
 
 def test_thousands_of_trials_a_person_do_not_underflow():
     values = np.repeat([[2.0, 3, 1, 4], [2, 4, 3, 1]], 3_000, axis=0)
-    trials = Trials("vuma", VUMA["vuma"].questions, np.repeat([0, 1], 3_000), values)
-    rows = analyse(Responses("rank", ("a", "b"), np.ones(2, int), (trials,)), VUMA, TABLE_11)
+    trials = {"vuma": (VUMA["vuma"].questions, np.repeat([0, 1], 3_000), values)}
+    rows = analyse(responses_of("rank", trials), VUMA, TABLE_11)
     assert rows.participants.posterior.round(6).tolist() == [1, 0, 0, 0, 0, 0, 0, 1, 0, 0]
     diagnosticity = rows.participants.log_likelihood[2]
     assert -np.inf < diagnosticity < -3_000 * np.log(24)
@@ -216,8 +214,7 @@ def test_a_norm_that_cannot_score_a_model_is_left_out_with_a_note(caplog):
         (study([[1, 2]], questions=("Drink", "Dance")), "no question 'Dance'"),
         (study([[1]], questions=("Drink",)), "must compare 2 to"),
         (study([[1, 2, 3, np.nan]]), "finite numbers"),
-        (study([[1, 1, 0, 0]], "choice"), "one 1 among zeros"),
-        (replace(RANKINGS, trials=()), "no valid response"),
+        (replace(RANKINGS, offers=()), "no valid response"),
         (replace(RANKINGS, counts=np.full(4, 2**62)), "takes up to 10,000,000 responses"),
         (study(np.ones((150_000, 4))), "takes up to 100,000 participants"),
     ],

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from vuma.behaviour.order import simulate_rankings
 from vuma.errors import InputError
-from vuma.studies.participants.noisy_choice import simulate_rankings
 from vuma.studies.participants.selection import DECISIVE, select_norms
 
 PREDICTED = np.array([[2.0, 4, 3, 1], [3, 4, 2, 1], [2, 3, 1, 4], [3, 2, 1, 4]])

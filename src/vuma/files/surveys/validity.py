@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from vuma.behaviour.kinds import Kind
 from vuma.files.surveys.entries import Entries, Indices
-from vuma.studies.participants.responses import Kind
 
 NO_RESPONSE = "no response"
 
@@ -61,15 +61,14 @@ def judge(
         has(given & (position < 0)), "invalid: names something other than the model's questions"
     )
     exclude_by_question(repeated, "invalid: several responses to {!r}")
-    what = {"rank": "rank", "rating": "rating on the scale", "choice": "mark such as 1 or 0"}[kind]
-    exclude_by_question(np.isinf(values), f"invalid: the response to {{!r}} is no {what}")
-    if kind == "choice":
+    exclude_by_question(np.isinf(values), f"invalid: the response to {{!r}} is no {kind.entry}")
+    if kind.marks:
         values[~np.isfinite(values)] = 0
         exclude(values.sum(axis=1) == 0, NO_RESPONSE)
         exclude(values.sum(axis=1) > 1, "invalid: more than one question is chosen")
         return values
     exclude_by_question(np.isnan(values) & asked, "incomplete: no response to {!r}")
-    if kind == "rank":
+    if kind.name == "rank":
         outside = (values < 1) | (values > sizes[:, None])
         exclude_by_question(outside, "invalid: the rank of {!r} is out of range")
     if entries.percent.any():

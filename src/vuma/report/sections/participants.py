@@ -6,6 +6,7 @@ import pandas as pd
 
 from vuma.figures.names import capital, words
 from vuma.report.run import Run
+from vuma.report.sections.reading import reading
 from vuma.report.sections.section import FEW, Section, StudyReport
 from vuma.report.tables import Column, Table, filled, named, setting_columns, varying
 from vuma.report.wording import counted, listed, percent
@@ -56,14 +57,8 @@ def _study(run: Run, name: str) -> StudyReport:
             f"The shares leave out {counted(summary['unreported'], 'person', 'people')} whose "
             "responses are unreported."
         )
-    if summary["excluded_responses"]:
-        findings.append(
-            f"{counted(summary['excluded_responses'], 'response was', 'responses were')} excluded, "
-            f"which leaves out {counted(summary['excluded_people'], 'person', 'people')} entirely."
-        )
-        tables.append(_exclusion_table(folder, run.table(f"{folder}/exclusions")))
-    elif not summary["averaged"]:
-        findings.append("No response in the file was excluded.")
+    sentences, read = reading(run, folder)
+    findings, tables = findings + sentences, tables + read
     figures = [f"participants_{name}_{kind}" for kind in ("norms", "sharma_mittal")]
     return StudyReport(name, " ".join(findings), tables, figures)
 
@@ -133,10 +128,3 @@ def _pattern_table(folder: str, patterns: pd.DataFrame) -> Table:
     ]
     title = "Patterns of response, and their Spearman correlation with each norm"
     return Table("patterns", title, f"{folder}/patterns", columns, folded=True)
-
-
-def _exclusion_table(folder: str, exclusions: pd.DataFrame) -> Table:
-    reasons = exclusions["reason"].str.replace(r" \(file \d+\)$", "", regex=True)
-    counts = exclusions["people"].groupby(reasons).sum().sort_values(ascending=False, kind="stable")
-    columns = [Column("Reason", counts.index), Column("Responses", counts, 0)]
-    return Table("exclusions", "Excluded responses", f"{folder}/exclusions", columns)

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from vuma.behaviour.order import simulate_rankings
 from vuma.beliefs import BeliefModel, Floats
 from vuma.errors import InputError
 from vuma.norms.catalogue import NormLike, applicable
 from vuma.scoring import merit
 from vuma.seeds import generator
 from vuma.studies.intervals import wilson
-from vuma.studies.participants.noisy_choice import simulate_rankings
 from vuma.studies.participants.selection import DECISIVE, group_norms, select_norms
 from vuma.ties import ranks
 

@@ -8,6 +8,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from vuma.behaviour.order import NOISE_LEVELS
+from vuma.behaviour.population import Draws
+from vuma.behaviour.trials import Exclusion, Responses
 from vuma.beliefs import BeliefModel, Floats
 from vuma.errors import InputError
 from vuma.norms.catalogue import NormLike
@@ -18,10 +21,7 @@ from vuma.studies.participants.comparison import (
     participant_totals,
     trials_per_participant,
 )
-from vuma.studies.participants.noisy_choice import NOISE_LEVELS
-from vuma.studies.participants.population import Draws
 from vuma.studies.participants.predictions import asked_models, predicted_ranks, usable_norms
-from vuma.studies.participants.responses import Exclusion, Responses
 from vuma.studies.participants.selection import DECISIVE, group_norms
 from vuma.studies.participants.shares import Fit, fit_shares, share_intervals, shortest_interval
 from vuma.studies.participants.summaries import (
@@ -49,6 +49,7 @@ class Analysis(NamedTuple):
     patterns: pd.DataFrame
     questions: pd.DataFrame
     exclusions: pd.DataFrame
+    reading: pd.DataFrame
     summary: pd.DataFrame
 
 
@@ -77,7 +78,7 @@ def analyse(
     """
     trials = trials_per_participant(responses)
     unreported = unreported or Unreported(0)
-    if unreported.count and (len(responses.trials) > 1 or trials.max() > 1):
+    if unreported.count and (len(responses.offers) > 1 or trials.max() > 1):
         raise InputError("`unreported` is for a study of one model, with one response a person.")
     if len(trials) * (len(norms) + 1) > MAX_ROWS:
         raise InputError(
@@ -92,7 +93,7 @@ def analyse(
     predicted = predicted_ranks(asked, usable, responses.kind)
     comparisons = [
         Comparison.of(responses, given, model, usable, ranks)
-        for given, model, ranks in zip(responses.trials, asked, predicted, strict=True)
+        for given, (model, ranks) in enumerate(zip(asked, predicted, strict=True))
     ]
     indifferent = [np.full(ranks.shape[1], ranks[0].mean()) for ranks in predicted]
     leaders, group = group_norms(np.hstack(predicted), np.hstack(indifferent))
@@ -130,9 +131,10 @@ def analyse(
         patterns=pd.concat(patterns, ignore_index=True),
         questions=pd.concat(questions, ignore_index=True),
         exclusions=pd.DataFrame(responses.exclusions, columns=Exclusion._fields),
+        reading=pd.DataFrame(responses.reading, columns=["item", "value"]),
         summary=pd.DataFrame(
             [
-                {"response": responses.kind, "averaged": averaged}
+                {"response": responses.kind.name, "averaged": averaged}
                 | _head_count(responses, trials, unreported.count)
                 | _verdict(by_norm, groups, fit.draws if fit else None)
             ]
@@ -149,8 +151,8 @@ def _agreement(
     )
     spearman = participant_totals(responses, (c.spearman[c.which] for c in comparisons), norms)
     pearson = np.full(spearman.shape, np.nan)
-    if responses.kind == "rating":
-        each = (correlations(c.trials.values, c.usefulness) for c in comparisons)
+    if responses.kind.measures:
+        each = (correlations(c.values, c.usefulness) for c in comparisons)
         pearson = participant_totals(responses, each, norms)
     return _Agreement(trials, matches, spearman / trials[:, None], pearson / trials[:, None])
 
@@ -225,7 +227,7 @@ def _head_count(responses: Responses, trials: NDArray[np.intp], unreported: int)
     return {
         "people": int(responses.counts.sum()) + unreported,
         "unreported": unreported,
-        "models": len(responses.trials),
+        "models": len(responses.offers),
         "responses": int(responses.counts @ trials) + unreported,
         "excluded_responses": sum(each.people for each in responses.exclusions),
         "excluded_people": sum(lost.values()),

@@ -7,14 +7,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from vuma.behaviour.trials import Offer, Responses
 from vuma.beliefs import BeliefModel, Floats
 from vuma.errors import InputError
 from vuma.norms.questions import Norm
 from vuma.scoring import usefulness_by_norm
-from vuma.studies.participants.agreement import correlations, exact_matches
-from vuma.studies.participants.responses import Responses, Trials
+from vuma.studies.participants.agreement import correlations
 from vuma.studies.participants.selection import distinct_rows
-from vuma.ties import ranks
 
 SLICE = 10_000  # responses at a time, where each needs many values of working memory
 
@@ -23,7 +22,9 @@ SLICE = 10_000  # responses at a time, where each needs many values of working m
 class Comparison:
     """The T responses to one model, as U distinct rankings, and what K norms predict."""
 
-    trials: Trials
+    offer: Offer
+    participant: NDArray[np.intp]  # (T,)
+    values: Floats  # (T, Q)
     which: NDArray[np.intp]  # (T,) each response's ranking
     rankings: Floats  # (U, Q) mid-ranks
     people: NDArray[np.int64]  # (U,) how often each was given
@@ -36,32 +37,40 @@ class Comparison:
     def of(
         cls,
         responses: Responses,
-        trials: Trials,
+        offer: int,
         model: BeliefModel,
         norms: Sequence[Norm],
         predicted: Floats,
     ) -> Self:
-        """Compare `trials`, which are among `responses`, with the `predicted` ranks (K, Q)."""
-        rankings, which = distinct_rankings(responses, trials)
+        """Compare the responses to one offer with the `predicted` ranks (K, Q)."""
+        participant, values = given_to(responses, offer)
+        rankings, which = distinct_rankings(responses, values)
         return cls(
-            trials,
+            responses.offers[offer],
+            participant,
+            values,
             which,
             rankings,
-            np.bincount(which, responses.counts[trials.participant]).astype(np.int64),
+            np.bincount(which, responses.counts[participant]).astype(np.int64),
             usefulness_by_norm(model.prior, model.likelihood, norms),
             predicted,
-            exact_matches(rankings, predicted, responses.kind),
+            responses.kind.matches(rankings[:, None], predicted),
             correlations(rankings, predicted),
         )
 
 
-def distinct_rankings(responses: Responses, trials: Trials) -> tuple[Floats, NDArray[np.intp]]:
+def given_to(responses: Responses, offer: int) -> tuple[NDArray[np.intp], Floats]:
+    """Who (T,) responded to an offer, and with what values (T, Q)."""
+    own = responses.trials[responses.trials["offer"] == offer]
+    return own["participant"].to_numpy(), responses.offers[offer].given[own["given"]]
+
+
+def distinct_rankings(responses: Responses, values: Floats) -> tuple[Floats, NDArray[np.intp]]:
     """Responses of any kind as distinct mid-ranks (U, Q), with 1 best, and which (T,) each is."""
-    values = np.asarray(trials.values, dtype=float)
     given, which_given = distinct_rows(values)
-    ranked = -values[given] if responses.kind == "rank" else values[given]
+    ranked = values[given].astype(float)
     for start in range(0, len(ranked), SLICE):
-        ranked[start : start + SLICE] = ranks(ranked[start : start + SLICE])
+        ranked[start : start + SLICE] = responses.kind.ranks(ranked[start : start + SLICE])
     first, which = distinct_rows(ranked)
     return ranked[first], which[which_given]
 
@@ -69,18 +78,13 @@ def distinct_rankings(responses: Responses, trials: Trials) -> tuple[Floats, NDA
 def trials_per_participant(responses: Responses) -> NDArray[np.intp]:
     """How many responses (N,) each participant gave. Refuses responses that do not fit together."""
     size = len(responses.participants)
-    if not (size and responses.trials):
+    if not (size and responses.offers):
         reasons = ", ".join(sorted({each.reason for each in responses.exclusions})[:5])
         raise InputError(f"There is no valid response to analyse. Excluded: {reasons or 'none'}.")
-    if responses.kind not in ("rank", "rating", "choice"):
-        raise InputError(f"Responses are of kind rank, rating or choice, not {responses.kind!r}.")
-    for trials in responses.trials:
-        values, shape = trials.values, (len(trials.participant), len(trials.questions))
-        if values.shape != shape or not values.size or not np.isfinite(values).all():
-            raise InputError(f"The responses to {trials.model} must be {shape} finite numbers.")
-        if responses.kind == "choice" and (np.sort(values) != np.eye(1, shape[1])[:, ::-1]).any():
-            raise InputError(f"Each choice in {trials.model} must be one 1 among zeros.")
-    everyone = np.concatenate([trials.participant for trials in responses.trials])
+    for offer in responses.offers:
+        if offer.given.shape[1:] != (len(offer.questions),) or not np.isfinite(offer.given).all():
+            raise InputError(f"The responses to {offer.model} must be finite numbers.")
+    everyone = responses.trials["participant"].to_numpy()
     given = np.bincount(everyone.clip(0), minlength=size)
     if everyone.min() < 0 or len(given) > size or not given.all():
         raise InputError("Each response needs a participant, and each participant a response.")
@@ -90,8 +94,8 @@ def trials_per_participant(responses: Responses) -> NDArray[np.intp]:
 
 
 def participant_totals(responses: Responses, parts: Iterable[Floats], *each: int) -> Floats:
-    """Each participant's sum (N, *each) of `parts`, a (T, *each) for each of `responses.trials`."""
+    """Each participant's sum (N, *each) of `parts`, a (T, *each) for each offer."""
     totals = np.zeros((len(responses.participants), *each))
-    for trials, part in zip(responses.trials, parts, strict=True):
-        np.add.at(totals, trials.participant, part)
+    for offer, part in enumerate(parts):
+        np.add.at(totals, given_to(responses, offer)[0], part)
     return totals

@@ -6,12 +6,12 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from vuma.behaviour.trials import Responses
 from vuma.beliefs import BeliefModel
 from vuma.errors import InputError
 from vuma.studies.participants.agreement import standardised
-from vuma.studies.participants.comparison import distinct_rankings, trials_per_participant
+from vuma.studies.participants.comparison import distinct_rankings, given_to, trials_per_participant
 from vuma.studies.participants.predictions import asked_models, predicted_ranks
-from vuma.studies.participants.responses import Responses
 
 
 def entropy_map(
@@ -28,10 +28,11 @@ def entropy_map(
     norms = [f"sharma_mittal({order}, {degree})" for order, degree in grid]
     predicted = predicted_ranks(asked_models(responses, models), norms, responses.kind)
     mean = np.zeros(len(grid))
-    for trials, ranks in zip(responses.trials, predicted, strict=True):
+    for offer, ranks in enumerate(predicted):
+        participant, values = given_to(responses, offer)
         # A correlation is a dot product, so people are averaged once, and not once for each norm.
-        rankings, which = distinct_rankings(responses, trials)
-        weights = np.bincount(which, weight[trials.participant])
+        rankings, which = distinct_rankings(responses, values)
+        weights = np.bincount(which, weight[participant])
         average = np.einsum("u,uq->q", weights, standardised(rankings))
         mean += np.einsum("kq,q->k", standardised(ranks), average)
     return pd.DataFrame(grid, columns=["order", "degree"]).assign(mean_spearman=mean.round(12) + 0)

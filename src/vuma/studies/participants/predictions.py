@@ -6,20 +6,20 @@ from dataclasses import replace
 
 import numpy as np
 
+from vuma.behaviour.kinds import Kind
+from vuma.behaviour.trials import Offer, Responses
 from vuma.beliefs import BeliefModel, Floats
 from vuma.errors import InputError
 from vuma.norms.catalogue import NormLike, applicable, get_norm
 from vuma.norms.questions import Norm
 from vuma.scoring import merit
-from vuma.studies.participants.responses import Kind, Responses, Trials
-from vuma.ties import best, ranks
 
 MAX_QUESTIONS = 1_000  # every pair of them is compared in every response
 
 
 def asked_models(responses: Responses, models: Mapping[str, BeliefModel]) -> list[BeliefModel]:
-    """For each of `responses.trials`, its model with just the questions asked, in their order."""
-    return [_asked(trials, models) for trials in responses.trials]
+    """For each of `responses.offers`, its model with just the questions asked, in their order."""
+    return [_asked(offer, models) for offer in responses.offers]
 
 
 def asked_questions(
@@ -50,14 +50,14 @@ def _positions(name: str, model: BeliefModel, questions: Sequence[str]) -> list[
     return [position[question] for question in questions]
 
 
-def _asked(trials: Trials, models: Mapping[str, BeliefModel]) -> BeliefModel:
-    if trials.model not in models:
-        raise InputError(f"There are responses to the model {trials.model}, which was not given.")
-    model = models[trials.model]
-    asked = _positions(trials.model, model, trials.questions)
+def _asked(offer: Offer, models: Mapping[str, BeliefModel]) -> BeliefModel:
+    if offer.model not in models:
+        raise InputError(f"There are responses to the model {offer.model}, which was not given.")
+    model = models[offer.model]
+    asked = _positions(offer.model, model, offer.questions)
     answers = tuple(model.answers[q] for q in asked)
     likelihood = model.likelihood[asked, :, : max(map(len, answers))]
-    return replace(model, questions=trials.questions, answers=answers, likelihood=likelihood)
+    return replace(model, questions=offer.questions, answers=answers, likelihood=likelihood)
 
 
 def usable_norms(norms: Sequence[NormLike], models: Sequence[BeliefModel]) -> list[Norm]:
@@ -87,6 +87,6 @@ def predicted_ranks(
             np.stack([models[m].likelihood for m in batch]),
             norms,
         )
-        ranked = ranks(best(merits).astype(float) if kind == "choice" else merits)
+        ranked = kind.predict(merits)
         predicted.update(zip(batch, ranked.swapaxes(0, 1), strict=True))
     return [predicted[m] for m in range(len(models))]

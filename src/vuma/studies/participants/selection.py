@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from vuma.behaviour.order import NOISE_LEVELS, log_likelihood_ratio
+from vuma.behaviour.population import Evidence, sample
 from vuma.beliefs import Floats, as_floats
 from vuma.errors import InputError
-from vuma.studies.participants.noisy_choice import NOISE_LEVELS, log_likelihood_ratio
-from vuma.studies.participants.population import Evidence, sample
 from vuma.ties import ranks
 
 DECISIVE = 0.95  # the protected exceedance that a winner must pass

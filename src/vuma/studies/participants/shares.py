@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from vuma.behaviour.order import NOISE_LEVELS, log_chance, log_likelihood_ratio
+from vuma.behaviour.population import Draws, Evidence, sample
+from vuma.behaviour.trials import Responses
 from vuma.beliefs import Floats
 from vuma.studies.participants.comparison import SLICE, Comparison, participant_totals
-from vuma.studies.participants.noisy_choice import NOISE_LEVELS, log_chance, log_likelihood_ratio
-from vuma.studies.participants.population import Draws, Evidence, sample
-from vuma.studies.participants.responses import Responses
 from vuma.studies.participants.selection import distinct_rows
 
 CREDIBILITY = 0.95
@@ -66,7 +66,7 @@ def _log_ratios(
             here = slice(start, start + SLICE)
             given, which = np.unique(c.which[here], return_inverse=True)
             ratios = log_likelihood_ratio(c.rankings[given], c.predicted[leaders], NOISE_LEVELS)
-            np.add.at(log_ratio, c.trials.participant[here], ratios[which])
+            np.add.at(log_ratio, c.participant[here], ratios[which])
     # Three levels of noise tell patterns apart as well as all do, in a fifth of the memory.
     key = log_ratio[..., [0, 1, -1]].reshape(len(log_ratio), -1)
     first, pattern = distinct_rows(np.pad(key, ((0, 0), (0, 1))))  # a column even if G is 0

@@ -7,16 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from vuma.behaviour.kinds import Kind
 from vuma.beliefs import Floats
 from vuma.errors import InputError
 from vuma.studies.participants.agreement import (
-    chance_of_match,
     correlations,
-    exact_matches,
     exact_test,
 )
 from vuma.studies.participants.comparison import Comparison
-from vuma.studies.participants.responses import Kind
 from vuma.studies.participants.selection import distinct_rows
 
 LISTED_PATTERNS = 12  # for each model, besides those that a norm predicts
@@ -54,7 +52,7 @@ def match_table(
     comparisons: Sequence[Comparison], kind: Kind, unreported: NDArray[np.int64], groups: int
 ) -> pd.DataFrame:
     """Each norm's exact matches beside chance, with its `unreported` (K,) people as misses."""
-    chances = [chance_of_match(c.rankings, c.predicted, kind) for c in comparisons]
+    chances = [kind.chance(c.rankings[:, None], c.predicted) for c in comparisons]
     people = np.concatenate([c.people for c in comparisons])
     matches = people @ np.concatenate([c.matches for c in comparisons])
     rows = []
@@ -82,12 +80,11 @@ def question_table(
     comparison: Comparison, norms: Sequence[str], counts: NDArray[np.int64]
 ) -> pd.DataFrame:
     """People's mean response to each question, beside each norm's usefulness and rank."""
-    trials = comparison.trials
-    mean, error = mean_and_error(trials.values, counts[trials.participant])
+    mean, error = mean_and_error(comparison.values, counts[comparison.participant])
     return pd.DataFrame(
         {
-            "model": trials.model,
-            "question": trials.questions * len(norms),
+            "model": comparison.offer.model,
+            "question": comparison.offer.questions * len(norms),
             "mean_response": np.tile(mean, len(norms)),
             "standard_error": np.tile(error, len(norms)),
             "norm": np.repeat(norms, len(mean)),
@@ -114,10 +111,10 @@ def pattern_table(
     listed, rest = order[is_listed], order[~is_listed]
 
     r = correlations(rankings, c.predicted)
-    matches = exact_matches(rankings[listed], c.predicted, kind)
+    matches = kind.matches(rankings[listed, None], c.predicted)
     rows = [
         (
-            _pattern(rankings[u], c.trials.questions, kind),
+            kind.words(rankings[u], c.offer.questions),
             people[u],
             r[u],
             np.compress(match, norms),
@@ -132,7 +129,7 @@ def pattern_table(
     patterns, given, correlation, matched = zip(*rows, strict=True)
     table = pd.DataFrame(
         {
-            "model": c.trials.model,
+            "model": c.offer.model,
             "pattern": patterns,
             "responses": np.array(given, dtype=np.int64),
             "share": np.array(given) / sum(given),
@@ -140,9 +137,3 @@ def pattern_table(
         }
     )
     return table.join(pd.DataFrame(correlation, columns=[f"spearman_{norm}" for norm in norms]))
-
-
-def _pattern(ranking: Floats, questions: Sequence[str], kind: Kind) -> str:
-    """A ranking in words, such as "Harmonica > Drink = Gurgle > Hula"; of a choice, its top."""
-    tiers = [" = ".join(np.compress(ranking == rank, questions)) for rank in np.unique(ranking)]
-    return tiers[0] if kind == "choice" else " > ".join(tiers)

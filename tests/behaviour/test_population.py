@@ -5,12 +5,12 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from vuma.studies.participants.noisy_choice import (
+from vuma.behaviour.order import (
     NOISE_LEVELS,
     log_likelihood_ratio,
     simulate_rankings,
 )
-from vuma.studies.participants.population import Evidence, sample
+from vuma.behaviour.population import Evidence, sample
 from vuma.studies.participants.shares import share_intervals
 
 # Diagnosticity, log diagnosticity, information gain and probability gain in Nelson's experiment.

@@ -56,9 +56,9 @@ def simulate_rankings(
 
 
 def log_chance(rankings: Floats) -> Floats:
-    """ln P(a random ordering fits each ranking (T, Q)): the random responder's likelihood."""
-    log_count = np.log(np.arange(1, rankings.shape[1] + 1))
-    chance: Floats = log_count[_place_in_tie(rankings)].sum(1) - log_count.sum()
+    """ln P(a random ordering fits each ranking (..., Q)): the random responder's likelihood."""
+    log_count = np.log(np.arange(1, rankings.shape[-1] + 1))
+    chance: Floats = log_count[_place_in_tie(rankings)].sum(-1) - log_count.sum()
     return chance
 
 
@@ -94,8 +94,8 @@ def log_likelihood_ratio(rankings: Floats, predicted: Floats, noise: Floats) -> 
 
 
 def _place_in_tie(ranks: Floats) -> NDArray[np.intp]:
-    """For each row (T, Q) in ascending order, how many equal entries come before each entry."""
-    rising = np.sort(ranks, axis=1)
-    place = np.arange(ranks.shape[1])
-    starts = np.where(np.diff(rising, axis=1, prepend=-np.inf) > 0, place, 0)
-    return place - np.maximum.accumulate(starts, axis=1)
+    """For each row (..., Q) in ascending order, how many equal entries come before each entry."""
+    rising = np.sort(ranks)
+    place = np.arange(ranks.shape[-1])
+    starts = np.where(np.diff(rising, prepend=-np.inf) > 0, place, 0)
+    return place - np.maximum.accumulate(starts, axis=-1)

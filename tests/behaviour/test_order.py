@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare, kendalltau
 
-from vuma.errors import InputError
-from vuma.studies.participants.noisy_choice import (
+from vuma.behaviour.order import (
     dispersion,
     log_chance,
     log_likelihood_ratio,
     simulate_rankings,
 )
+from vuma.errors import InputError
 from vuma.ties import ranks
 
 

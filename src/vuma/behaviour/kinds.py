@@ -1,0 +1,129 @@
+"""The kinds of response. Each says once what is valid, what matches a norm, and what chance is.
+
+Every response is read as a ranking with ties: mid-ranks (..., Q), in which 1 is the best.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vuma.behaviour.order import log_chance
+from vuma.beliefs import Floats
+from vuma.ties import best, ranks
+
+Mask = NDArray[np.bool_]
+
+
+class Kind:
+    """What all kinds share: a response with a value for each question, the highest the best."""
+
+    name: str
+    entry: str  # what one question's value is, for messages
+    mean: str  # what the mean of those values is, for figures
+    marks = False  # whether questions are marked, so that one without an entry has the value 0
+    measures = False  # whether the gaps between values mean something
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def faults(self, values: Floats) -> Iterator[tuple[Mask, str]]:
+        """Which of the complete responses (T, Q) are invalid, and why.
+
+        A mask is (T,), or (T, Q) with a reason that has a place for the question's name.
+        """
+        yield from ()
+
+    def ranks(self, values: Floats) -> Floats:
+        """Valid responses (T, Q) as mid-ranks."""
+        return ranks(values)
+
+    def predict(self, usefulness: Floats) -> Floats:
+        """The mid-ranks (..., Q) of a faultless follower, as far as this kind can show them."""
+        return ranks(usefulness)
+
+    def matches(self, rankings: Floats, predicted: Floats) -> Mask:
+        """Whether rankings show every preference that is `predicted`. Both broadcast to (..., Q).
+
+        Questions that the norm ties may come in any order.
+        """
+        rankings, predicted = np.broadcast_arrays(rankings, predicted)
+        order = (predicted * 2 * predicted.shape[-1] + rankings).argsort(-1)
+        given, norm = (np.diff(np.take_along_axis(r, order, -1)) for r in (rankings, predicted))
+        matched: Mask = ((given > 0) | (norm == 0)).all(-1)
+        return matched
+
+    def chance(self, rankings: Floats, predicted: Floats) -> Floats:
+        """The probability (...) of a match if a random response stood in place of each ranking."""
+        shape = np.broadcast_shapes(rankings.shape, predicted.shape)[:-1]
+        return np.broadcast_to(np.exp(log_chance(predicted)), shape)
+
+    def words(self, ranking: Floats, questions: Sequence[str]) -> str:
+        """One ranking (Q,) in words, such as "Harmonica > Drink = Gurgle > Hula"."""
+        return " > ".join(_tiers(ranking, questions))
+
+
+class Rank(Kind):
+    """Ranks from 1, the best. An ordering is read as one."""
+
+    name, entry, mean = "rank", "rank", "Mean rank"
+
+    def faults(self, values: Floats) -> Iterator[tuple[Mask, str]]:
+        yield (values < 1) | (values > values.shape[1]), "the rank of {!r} is out of range"
+
+    def ranks(self, values: Floats) -> Floats:
+        return ranks(-values)
+
+
+class Rating(Kind):
+    """A number for each question. A short scale forces ties."""
+
+    name, entry, mean = "rating", "rating on the scale", "Mean rating"
+    measures = True
+
+    def chance(self, rankings: Floats, predicted: Floats) -> Floats:
+        # Chance deals out the person's own ratings, whose ties may rule a match out.
+        could_match = self.matches(np.sort(rankings), np.sort(predicted))
+        return np.where(could_match, super().chance(rankings, predicted), 0.0)
+
+
+class Choice(Kind):
+    """One question, marked 1 among zeros. It shows only which questions a norm puts first."""
+
+    name, entry, mean = "choice", "mark such as 1 or 0", "Share of choices"
+    marks = True
+
+    def faults(self, values: Floats) -> Iterator[tuple[Mask, str]]:
+        yield (values != 0) & (values != 1), "the response to {!r} is no mark such as 1 or 0"
+        yield values.sum(1) == 0, "no question is chosen"
+        yield values.sum(1) > 1, "more than one question is chosen"
+
+    def predict(self, usefulness: Floats) -> Floats:
+        first = best(usefulness)
+        ahead = first.sum(-1, keepdims=True)
+        predicted: Floats = np.where(first, ahead + 1, ahead + 1 + first.shape[-1]) / 2
+        return predicted
+
+    def matches(self, rankings: Floats, predicted: Floats) -> Mask:
+        matched: Mask = ((rankings == 1) & _first(predicted)).any(-1)
+        return matched
+
+    def chance(self, rankings: Floats, predicted: Floats) -> Floats:
+        shape = np.broadcast_shapes(rankings.shape, predicted.shape)[:-1]
+        return np.broadcast_to(_first(predicted).mean(-1), shape)
+
+    def words(self, ranking: Floats, questions: Sequence[str]) -> str:
+        return _tiers(ranking, questions)[0]
+
+
+RANK, RATING, CHOICE = Rank(), Rating(), Choice()
+KINDS = {kind.name: kind for kind in (RANK, RATING, CHOICE)}
+
+
+def _first(rankings: Floats) -> Mask:
+    first: Mask = rankings == rankings.min(-1, keepdims=True)
+    return first
+
+
+def _tiers(ranking: Floats, questions: Sequence[str]) -> list[str]:
+    return [" = ".join(np.compress(ranking == rank, questions)) for rank in np.unique(ranking)]

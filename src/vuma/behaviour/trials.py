@@ -1,0 +1,73 @@
+"""What participants said, as one table of trials: what readers produce and the analysis takes."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from vuma.behaviour.kinds import Kind
+from vuma.beliefs import Floats
+
+
+@dataclass(frozen=True)
+class Offer:
+    """The questions of one model that people were asked, and responses to them.
+
+    `given` is finite. It holds ranks (lowest is best, equal numbers tie), ratings (highest is
+    best), or 1 for a chosen question and 0 for the rest. An ordering is stored as ranks.
+    """
+
+    model: str
+    questions: tuple[str, ...]  # (Q,) named as in the model
+    given: Floats  # (U, Q); any number of trials may share a row
+
+
+class Exclusion(NamedTuple):
+    """A response that was left out. The reason quotes no cell: cells may hold personal data."""
+
+    participant: str
+    row: int  # in the file, counted from 1
+    model: str
+    people: int  # how many people the row stands for
+    reason: str
+
+
+@dataclass(frozen=True)
+class Responses:
+    """One study's responses. Each participant has a trial, and each model one offer.
+
+    `trials` has a row for each valid response, in the order given. Its columns `participant` and
+    `offer` are positions in `participants` and `offers`, and `given` is a row of that offer's
+    responses. A reader adds the `file` and `row` that it came from, and any columns asked for.
+    """
+
+    kind: Kind
+    participants: tuple[str, ...]  # (N,) distinct ids
+    counts: NDArray[np.int64]  # (N,) how many people each id stands for; at least 1
+    offers: tuple[Offer, ...]
+    trials: pd.DataFrame
+    exclusions: tuple[Exclusion, ...] = ()
+    reading: tuple[tuple[str, str], ...] = ()  # what was read from where: (item, value)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row for each trial and question: `participant, trial, model, question, value`.
+
+        Each participant's trials are numbered from 1.
+        """
+        trials = self.trials.reset_index(drop=True)
+        trials["trial"] = trials.groupby("participant").cumcount() + 1
+        ids, parts = np.array(self.participants, dtype=object), []
+        for number, offer in enumerate(self.offers):
+            own, size = trials[trials["offer"] == number], len(offer.questions)
+            columns = {
+                "participant": ids[own["participant"]].repeat(size),
+                "trial": own["trial"].to_numpy().repeat(size),
+                "model": offer.model,
+                "question": offer.questions * len(own),
+                "value": offer.given[own["given"]].ravel(),
+            }
+            parts.append(pd.DataFrame(columns, index=own.index.repeat(size)))
+        return pd.concat(parts).sort_index(kind="stable", ignore_index=True)
