@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from definitions import mp, sharma_mittal
+from definitions import entropy, mp, normalised, sharma_mittal
 from examples import models
 from numpy.testing import assert_allclose
 
@@ -34,6 +34,54 @@ def test_gains_are_right_to_six_digits(order, degree):
             # A gain of 0 leaves the definition with its own rounding, far below any real gain.
             is_zero = value == 0 and abs(expected) < 1e-100
             assert is_zero or value == pytest.approx(float(expected), rel=1e-6, abs=0)
+
+
+def test_a_faint_hypothesis_and_a_weak_question_keep_their_digits():
+    gain = usefulness([2**-30, 1 - 2**-30], yes_or_no([[0.5, 0.5078125]]), named(2, 2))
+    assert_allclose(gain, 4.236e-22, rtol=1e-4)
+
+
+@pytest.mark.parametrize("faint", [2.0**-power for power in (20, 30, 40, 60, 200)])
+def test_renyis_gain_of_order_two_is_right_though_it_is_the_cube_of_a_faint_prior(faint):
+    prior, likelihood = [faint, 1 - faint], yes_or_no([0.5, 0.5078125])
+    with mp.workdps(300):
+        expected = float(sharma_mittal(2, 1)(prior, likelihood))
+    assert_allclose(usefulness(prior, [likelihood], named(2, 1)), expected, rtol=1e-6)
+
+
+def test_a_gain_that_is_zero_but_for_the_rounding_of_its_inputs_is_zero():
+    # With this entropy, 1 / max p - 1, the gain is 5/3 - x - 2.5 (1 - x)^2 at P(yes) = x.
+    root = (4 - np.sqrt(23 / 3)) / 5
+    yes = [[(root + step) / 0.6, 0] for step in (-1e-11, 0, 1e-11)]
+    assert np.sign(usefulness([0.6, 0.4], yes_or_no(yes), named(np.inf, 0))).tolist() == [-1, 0, 1]
+
+
+def weak_questions(count, seed):
+    """Equal, nearly equal or lopsided priors, and likelihoods that differ by as little as 2^-30."""
+    rng = np.random.default_rng(seed)
+    for case in range(count):
+        size = rng.integers(2, 5)
+        near, faint = 1 + rng.random(size) / 2**20, 0.5 ** rng.integers(0, 60, size)
+        prior = (np.ones(size), near, faint, faint)[case % 4]
+        yes = rng.integers(1, 63) / 64 + rng.permutation(9)[:size] / 2 ** rng.integers(9, 31)
+        yield prior / prior.sum(), yes_or_no(yes)
+
+
+@pytest.mark.parametrize("order", ORDERS[1:])
+def test_gains_that_all_but_cancel_are_right_to_six_digits(order):
+    # At degree 2 - 1/order the second-order parts cancel too.
+    for seed, degree in enumerate(
+        [0, 1, 2, 20, *{0.5: [0], 2: [1.5], 256: [2 - 1 / 256]}.get(order, [])]
+    ):
+        for prior, likelihood in weak_questions(12, seed):
+            question = prior, [likelihood], named(order, degree)
+            with mp.workdps(200):
+                gain = sharma_mittal(order, degree)(prior, likelihood)
+                old = normalised(prior)
+                new = normalised([p * yes for p, yes in zip(old, likelihood[:, 0], strict=True)])
+                of_yes = entropy(old, order, degree) - entropy(new, order, degree)
+            assert_allclose(usefulness(*question)[0], float(gain), rtol=1e-6, atol=1e-180)
+            assert_allclose(answer_usefulness(*question)[0, 0], float(of_yes), rtol=1e-6)
 
 
 @pytest.mark.parametrize("shape", [(2, 2), (3, 3)])

@@ -6,36 +6,42 @@ by subtracting two of them, but from the fall D in Renyi entropy:
 
     gain = exp(-s R(prior)) * (exp(s D) - 1) / s
 
-Gains are kept as a sign and a logarithm until the end.
+Gains are kept as a sign and a logarithm until the end. Where the answers' gains all but cancel,
+`small_gains` finds their mean.
 """
 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vuma.beliefs import Floats
 from vuma.norms.questions import HYPOTHESES, Norm, Questions
+from vuma.norms.small_gains import curvature, in_decimals, parts
 
 _NOISE = 1e-14  # a sum this much smaller than its terms is their rounding error
+_DOUBTS = 1e-9, 1e-6  # a gain whose relative error may pass these is found again, a slower way
 _LOW_ORDER = 0.125
+_AS_ZERO = 1e-100  # the slower way divides by the order
 _NORMAL = np.finfo(float).smallest_normal
 
 
-class _Gains(NamedTuple):
-    """Each answer's gain, (A, N). `noise` is its rounding error, as a share of its size."""
+class _Falls(NamedTuple):
+    """Each answer's fall in Renyi entropy, (A, N), from the entropy `before` it."""
 
-    sign: Floats
-    log_size: Floats
-    noise: Floats
-    log_probability: Floats
+    size: Floats
+    error: Floats
+    before: Floats
+    log_probability: Floats  # -inf for an answer that tells nothing
 
 
 def sharma_mittal(order: float, degree: float, name: str) -> Norm:
     """The expected reduction, in nats, of the entropy of this order and degree."""
 
     def answer(q: Questions) -> Floats:
-        gains = _answer_gains(q, order, degree)
-        return gains.sign * np.exp(gains.log_size)
+        falls = _close_falls(q, order)[0] if order > _AS_ZERO else _falls(q, order)
+        gains: Floats = np.sign(falls.size) * np.exp(_log_gains(falls, degree))
+        return gains
 
     def question(q: Questions) -> Floats:
         sign, log_size = _expected_gain(q, order, degree)
@@ -60,30 +66,70 @@ def log_usefulness(merit: Floats) -> Floats:
 
 def _expected_gain(q: Questions, order: float, degree: float) -> tuple[Floats, Floats]:
     """The sign (N,) and log size (N,) of each question's gain."""
-    sign, log_size, noise, log_probability = _answer_gains(q, order, degree)
-    log_terms = log_size + log_probability
+    falls = _falls(q, order)
+    log_terms = _log_gains(falls, degree) + falls.log_probability
+    noise = np.fmin(falls.error / np.abs(falls.size), 1)
+    sign, log_size, doubt = _signed_sum(np.sign(falls.size), log_terms, noise)
+    lost = (q.telling & (falls.size == 0)).any(axis=0)
+    if order > _AS_ZERO and (again := lost | (doubt > _DOUBTS[0])).any():
+        falls, log_spread = _close_falls(_some(q, again), order)
+        bend, log_bends = curvature(falls.size, order, degree)
+        log_terms = np.stack([log_spread, log_bends]) + falls.log_probability
+        log_terms = log_terms.reshape(-1, log_terms.shape[-1]) - (degree - 1) * falls.before
+        signs = np.repeat([1, bend], len(log_spread))[:, None]
+        sign[again], log_size[again], doubt = _signed_sum(signs, log_terms, 0.0)
+        priors = np.broadcast_to(q.prior, q.likelihood.shape)[:, 0]
+        for n in np.flatnonzero(again)[(doubt > _DOUBTS[1]) & (bend < 0)]:
+            sign[n], log_size[n] = in_decimals(priors[:, n], q.likelihood[..., n], order, degree)
+    return sign, log_size
+
+
+def _signed_sum(
+    signs: Floats, log_terms: Floats, noise: Floats | float
+) -> tuple[Floats, Floats, Floats]:
+    """The sign, log size and relative error (N,) of a sum of terms with this relative noise."""
     scale = np.nan_to_num(log_terms.max(axis=0), neginf=0.0)
     terms = np.exp(log_terms - scale)
-    total = (sign * terms).sum(axis=0)
+    total = (signs * terms).sum(axis=0)
     rounding = ((noise + _NOISE * (1 + np.abs(scale))) * terms).sum(axis=0)
-    total = np.where(np.abs(total) > rounding, total, 0.0)
-    return np.sign(total), np.log(np.abs(total)) + scale
+    cancels = ((signs * terms).min(axis=0) < 0) & (np.abs(total) <= rounding)
+    total = np.where(cancels, 0.0, total)
+    return np.sign(total), np.log(np.abs(total)) + scale, rounding / np.abs(total)
 
 
-def _answer_gains(q: Questions, order: float, degree: float) -> _Gains:
+def _log_gains(falls: _Falls, degree: float) -> Floats:
+    """ln |gain| (A, N) of each answer."""
+    s, fall = degree - 1, falls.size
+    return np.maximum(s * fall, 0) - s * falls.before + np.log(-_expm1_over(-np.abs(fall), abs(s)))
+
+
+def _falls(q: Questions, order: float) -> _Falls:
+    """The quick way, as the difference of two entropies."""
     log_prior, _ = _normalised(np.log(q.prior))
     log_posterior, log_probability = _normalised(log_prior + q.log_likelihood)
     before = _renyi(log_prior, order)
     if order < _LOW_ORDER:
-        fall = _low_order_fall(log_prior, log_posterior, order)
-        noise = np.zeros(fall.shape)
+        fall, error = _low_order_fall(log_prior, log_posterior, order), _NOISE * order * before
     else:
-        fall = before - _renyi(log_posterior, order)
-        noise = np.fmin(_NOISE * before / np.abs(fall), 1)
-    fall = np.where(q.telling & (noise < 1), fall, 0.0)
-    s = degree - 1
-    log_size = np.maximum(s * fall, 0) - s * before + np.log(-_expm1_over(-np.abs(fall), abs(s)))
-    return _Gains(np.sign(fall), log_size, noise, np.where(q.telling, log_probability, -np.inf))
+        fall, error = before - _renyi(log_posterior, order), _NOISE * before
+    fall = np.where(q.telling & (np.abs(fall) > error), fall, 0.0)
+    return _Falls(fall, error, before, np.where(q.telling, log_probability, -np.inf))
+
+
+def _close_falls(q: Questions, order: float) -> tuple[_Falls, Floats]:
+    """Each fall by whichever way errs less, and the ln `spread` (A, N) of `small_gains`."""
+    quick = _falls(q, order)
+    close = parts(q, _normalised(np.log(q.prior))[0], quick.before, order)
+    better = _NOISE * close.fall_terms < quick.error
+    error = np.where(better, _NOISE * close.fall_terms, quick.error)
+    fall = np.where(better, close.fall, quick.size)
+    fall = np.where(q.telling & (np.abs(fall) > error), fall, 0.0)
+    return quick._replace(size=fall, error=error), np.where(q.telling, close.log_spread, -np.inf)
+
+
+def _some(q: Questions, chosen: NDArray[np.bool_]) -> Questions:
+    prior = q.prior if q.prior.shape[-1] == 1 else q.prior[..., chosen]
+    return Questions(prior, q.stated[..., chosen])
 
 
 def _normalised(log_weights: Floats) -> tuple[Floats, Floats]:
