@@ -38,6 +38,9 @@ class EnvironmentStudy(Section):
         limit = self.keep_up_to or 10_000_000 // max(self.questions)  # under 1 GB for six norms
         return self.trials * len(self.kinds) <= limit
 
+    @property
+    def job_size(self) -> int:
+        return self.trials_per_job or (1_000_000 if self.keeps_arrays else 10_000_000)
+
     def jobs(self) -> list[tuple[int, int]]:
-        size = self.trials_per_job or (1_000_000 if self.keeps_arrays else 10_000_000)
-        return spans(self.trials, size)
+        return spans(self.trials, self.job_size)

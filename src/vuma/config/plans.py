@@ -6,6 +6,8 @@ from pydantic import Field, model_validator
 
 from vuma.config.base import Count, Name, Probability, Section, Sweep, UserFile
 
+GOAL = ("budget", "confidence")
+SHAPE = ("hypotheses", "questions", "sparsity", "priors")
 _KEYS = {
     "space": ("ignore", "costs"),
     "model": ("joint", "budget", "confidence"),
@@ -22,7 +24,7 @@ class RandomSpaces(Section):
 
     @property
     def shapes(self) -> list[dict[str, Any]]:
-        return self.points("hypotheses", "questions", "sparsity", "priors")
+        return self.points(*SHAPE)
 
 
 class PlanStudy(Section):
@@ -61,7 +63,7 @@ class PlanStudy(Section):
     @property
     def goals(self) -> list[dict[str, Any]]:
         """Each budget and confidence to plan for. A space has one goal, with neither."""
-        return self.points("budget", "confidence")
+        return self.points(*GOAL)
 
     def tree_figures(self, name: str) -> list[str]:
         """The name of the picture of each goal's trees."""

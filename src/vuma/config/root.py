@@ -14,6 +14,7 @@ from vuma.config.models import ModelSource
 from vuma.config.number_rules import RuleListing
 from vuma.config.participants import ParticipantStudy
 from vuma.config.plans import PlanStudy
+from vuma.config.sizes import check_sizes
 from vuma.config.sparse import SparseStudy
 from vuma.errors import InputError
 from vuma.norms.names import NELSON
@@ -47,6 +48,11 @@ class Config(Section):
         for stage in ("environments", "limiting_cases"):
             if getattr(self, stage) and len(self.norms) < 2:
                 raise ValueError(f"{stage} compares norms, so norms must list two or more")
+        return self
+
+    @model_validator(mode="after")
+    def _within_limits(self) -> Self:
+        check_sizes(self)
         return self
 
     @model_validator(mode="after")

@@ -48,6 +48,9 @@ class SparseStudy(Section):
         """The study's folder, and that of its shuffled copy, as endings of the study's name."""
         return ["", "/shuffled"] if self.space and self.shuffled else [""]
 
+    @property
+    def job_size(self) -> int:
+        return -(-self.games_per_job // BLOCK) * BLOCK
+
     def jobs(self) -> list[tuple[int, int]]:
-        size = -(-self.games_per_job // BLOCK) * BLOCK
-        return spans(self.games, size)
+        return spans(self.games, self.job_size)
