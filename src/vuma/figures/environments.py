@@ -1,5 +1,6 @@
 """Figures of how often norms disagree in random environments."""
 
+import math
 from collections.abc import Sequence
 
 import pandas as pd
@@ -7,9 +8,12 @@ import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from vuma.figures.pairs import draw_matrix
 from vuma.figures.style import COLUMN, PAGE, label, new_figure
 from vuma.studies.intervals import Z95
 
+_MOST_BARS = 45  # the pairs of ten norms
+_MOST_KEYS = 12
 _AXES = {
     "questions": "Number of features",
     "prior": "Prior of the first hypothesis",
@@ -20,10 +24,25 @@ _AXES = {
 def draw_pairs(agreement: pd.DataFrame, title: str) -> Figure:
     """Each pair's disagreement, split by extreme probabilities, and its ties.
 
-    A sweep is drawn at its first setting.
+    A sweep is drawn at its first setting, and too many pairs for bars as a matrix.
     """
     rows = agreement.drop_duplicates(["norm_a", "norm_b"])
+    if len(rows) <= _MOST_BARS:
+        figure = _draw_bars(rows)
+    else:
+        opposed = 100 * rows.disagree.rename(
+            "Below the diagonal: opposite preferences (% of pairs)"
+        )
+        figure = draw_matrix(
+            rows, opposed, 100 * rows.tie.rename("Above the diagonal: either norm ties (%)")
+        )
     first = rows.iloc[0]
+    setting = f"{first.questions} features, probabilities {first.likelihood}, prior {first.prior}"
+    figure.suptitle(f"{title}\n{setting}", size="medium")
+    return figure
+
+
+def _draw_bars(rows: pd.DataFrame) -> Figure:
     names = [f"{label(a)} / {label(b)}" for a, b in zip(rows.norm_a, rows.norm_b, strict=True)]
     figure, (opposed, tied) = new_figure(
         PAGE, 1.2 + 0.19 * len(rows), columns=2, sharey=True, width_ratios=[2, 1]
@@ -43,8 +62,6 @@ def draw_pairs(agreement: pd.DataFrame, title: str) -> Figure:
     opposed.set_xlim(0, max(opposed.get_xlim()[1], 1))
     tied.set(xlabel="Either norm ties (%)", xlim=(0, 100))
     figure.legend(loc="outside lower center", ncols=2)
-    setting = f"{first.questions} features, probabilities {first.likelihood}, prior {first.prior}"
-    figure.suptitle(f"{title}\n{setting}", size="medium")
     return figure
 
 
@@ -69,5 +86,7 @@ def draw_sweep(any_disagreement: pd.DataFrame, sweeps: Sequence[str]) -> Figure:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(xlabel=_AXES[across], ylabel="Trials with a disagreement (%)", ylim=(0, None))
     if others:
-        figure.legend(loc="outside right upper")
+        step = math.ceil(len(lines) / _MOST_KEYS)
+        note = f"One line in {step:,} is named" if step > 1 else None
+        figure.legend(handles=axes.containers[::step], loc="outside right upper", title=note)
     return figure

@@ -5,14 +5,22 @@ import math
 import pandas as pd
 from matplotlib.figure import Figure
 
+from vuma.figures.pairs import draw_matrix
 from vuma.figures.style import PAGE, colours, label, new_figure
 
+_MOST_PANELS = 8
 _DASHES = ("-", (0, (4, 2)), (0, (1, 1.5)), (0, (5, 1.5, 1, 1.5)))
 
 
 def draw_dstr(cases: pd.DataFrame) -> Figure:
-    """DStr against the prior: a panel for each norm, and a line for each norm that follows it."""
+    """DStr against the prior: a panel for each norm, and a line for each norm that follows it.
+
+    Too many norms for that are drawn as a matrix of each pair's highest DStr.
+    """
     panels = cases.groupby("norm_a", sort=False)
+    if len(panels) > _MOST_PANELS:
+        pairs = cases.groupby(["norm_a", "norm_b"], sort=False).dstr.max().reset_index()
+        return draw_matrix(pairs, pairs.dstr.rename("Highest DStr at any of the priors (0 to 100)"))
     colour = colours([*cases.norm_a, *cases.norm_b])
     dashes = {norm: _DASHES[i % len(_DASHES)] for i, norm in enumerate(cases.norm_b.unique())}
     columns = min(len(panels), 4)

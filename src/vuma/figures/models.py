@@ -10,24 +10,28 @@ import seaborn as sns
 from matplotlib.figure import Figure
 
 from vuma.figures.names import shortened
+from vuma.figures.pairs import name_norms
 from vuma.figures.style import PAGE, label, new_figure
 from vuma.ties import ranks
 
 _MOST_MODELS, _MOST_QUESTIONS = 12, 12
+_MANY_NORMS, _MOST_WIDE_PANELS = 20, 4  # many norms need the page's width for each model
 
 
 def draw_ranks(scores: Mapping[str, pd.DataFrame]) -> Figure:
     """A panel for each of the first models: its best questions, shaded by each norm's rank."""
     shown = dict(list(scores.items())[:_MOST_MODELS])
     norms = list(dict.fromkeys(norm for table in shown.values() for norm in table.columns[1:]))
-    columns = min(len(shown), 3 if len(norms) < 9 else 2)
+    if wide := len(norms) > _MANY_NORMS:
+        shown = dict(list(shown.items())[:_MOST_WIDE_PANELS])
+    columns = 1 if wide else min(len(shown), 3 if len(norms) < 9 else 2)
     rows = math.ceil(len(shown) / columns)
     lines = np.zeros(rows * columns)
     lines[: len(shown)] = [min(len(table), _MOST_QUESTIONS) for table in shown.values()]
     heights = lines.reshape(rows, columns).max(axis=1)
     figure, grid = new_figure(
-        min(PAGE, 2.2 + 1.8 * columns),
-        1.5 + 0.35 * rows + 0.15 * heights.sum(),
+        PAGE if wide else min(PAGE, 2.2 + 1.8 * columns),
+        1.5 + wide + 0.35 * rows + 0.15 * heights.sum(),
         rows,
         columns,
         squeeze=False,
@@ -44,9 +48,13 @@ def draw_ranks(scores: Mapping[str, pd.DataFrame]) -> Figure:
         axes.plot(x + 0.5, y + 0.5, "o", color="white", markeredgecolor="black", markersize=3.5)
         names = [shortened(text, 16) for text in table.question[kept]]
         axes.set_yticks(np.arange(len(kept)) + 0.5, names)
-        last = index + columns >= len(shown)
-        labels = list(map(label, norms)) if last else []
-        axes.set_xticks(np.arange(len(labels)) + 0.5, labels, rotation=45, ha="right")
+        if index + columns < len(shown):
+            axes.set_xticks([])
+        elif wide:
+            name_norms(axes.xaxis, norms, 0.5)
+            axes.tick_params("x", labelrotation=90)
+        else:
+            axes.set_xticks(np.arange(len(norms)) + 0.5, map(label, norms), rotation=45, ha="right")
         cut = f" ({len(kept)} of {len(table):,})" if len(kept) < len(table) else ""
         axes.set_title(textwrap.fill(name + cut, 28), size="small")
         axes.invert_yaxis()
@@ -54,4 +62,6 @@ def draw_ranks(scores: Mapping[str, pd.DataFrame]) -> Figure:
         axes.remove()
     bar = figure.colorbar(cells, ax=figure.axes, location="top", shrink=0.4, aspect=30)
     bar.set_ticks([0, 1], labels=["Ranked last", "Ranked first"])
+    if len(shown) < len(scores):
+        figure.supxlabel(f"The first {len(shown)} of {len(scores):,} models", size="small")
     return figure

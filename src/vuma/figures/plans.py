@@ -20,6 +20,7 @@ _MEASURES = {
     "information": "Information (bits)",
 }
 _MARKERS = "osD^v<>pP*X"
+_MOST_BARS, _MOST_MARKERS, _MOST_SETTINGS = 40, 12, 40
 
 
 def planner_label(row: pd.Series) -> str:
@@ -62,13 +63,29 @@ def draw_summary(summary: pd.DataFrame, title: str) -> Figure:
     """The planners side by side, for a space, a belief model or random spaces."""
     keys = [key for key in (*GOALS, *_SHAPE) if key in summary]
     swept = [key for key in keys if summary[key].nunique(dropna=False) > 1]
+    crowded = bool(swept) or "share_short" in summary
+    summary, cut = _first(
+        summary, ["planner"], _MOST_MARKERS if crowded else _MOST_BARS, "planners"
+    )
+    if swept:
+        summary, more = _first(summary, swept, _MOST_SETTINGS, "settings")
+        cut += more
     if "share_short" in summary:
         figure = _draw_shortfall(summary, swept)
     else:
         figure = _draw_sweep(summary, swept) if swept else _draw_bars(summary)
     fixed = settings_text(summary.iloc[0], [key for key in keys if key not in swept])
-    figure.suptitle(f"{title}: {fixed}" if fixed else title, size="medium", wrap=True)
+    figure.suptitle((f"{title}: {fixed}" if fixed else title) + cut, size="medium", wrap=True)
     return figure
+
+
+def _first(
+    summary: pd.DataFrame, keys: list[str], most: int, what: str
+) -> tuple[pd.DataFrame, str]:
+    """The rows with the first `most` values of these keys, and a line for the title if any go."""
+    groups = summary.groupby(keys, sort=False, dropna=False)
+    note = f"\nThe first {most} of {groups.ngroups:,} {what}; summary.csv has them all"
+    return summary[groups.ngroup() < most], note * (groups.ngroups > most)
 
 
 def _draw_bars(summary: pd.DataFrame) -> Figure:

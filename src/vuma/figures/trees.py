@@ -15,6 +15,8 @@ from vuma.figures.plans import GOALS, measures, planner_colours, planner_label, 
 
 MAX_BRANCHES = 32  # in one tree
 MAX_ROWS = 160  # in one picture
+MAX_TREES = 8  # the same
+MAX_NAMES = 12  # of the planners that share a tree
 
 # In inches at a font size of 9. A level is a question's box and then the line of an answer.
 _BOX, _ANSWER, _END, _LINE, _CHARACTER = 1.0, 0.7, 2.0, 0.125, 0.066
@@ -45,6 +47,9 @@ def _draw_goal(summary: pd.DataFrame, trees: pd.DataFrame, title: str, levels: i
     for _, plan in summary.iterrows():
         questions = trees.loc[trees["planner"] == plan["planner"], "question"]
         alike.setdefault(repr(questions.tolist()), []).append(plan)
+    if len(alike) > MAX_TREES:
+        title += f" (the first {MAX_TREES} of {len(alike):,} trees; trees.csv has them all)"
+        alike = dict(list(alike.items())[:MAX_TREES])
     branches = max(2, min(MAX_BRANCHES, MAX_ROWS // len(alike)))
     width = _END + _LEVEL * max(2, min(levels, trees["depth"].max()))
     colour = planner_colours(list(summary["planner"]))
@@ -60,7 +65,10 @@ def _draw_goal(summary: pd.DataFrame, trees: pd.DataFrame, title: str, levels: i
         facts = [_FACTS[measure].format(first[measure]) for measure in measures(summary)]
         if len(top) < len(tree):
             facts.append(f"the first {len(top):,} of {len(tree):,} nodes")
-        y = _heading(axes, "; ".join(map(planner_label, plans)), y + 0.1, width, weight="bold")
+        names = "; ".join(map(planner_label, plans[:MAX_NAMES]))
+        if len(plans) > MAX_NAMES:
+            names += f"; and {len(plans) - MAX_NAMES:,} more"
+        y = _heading(axes, names, y + 0.1, width, weight="bold")
         y = _heading(axes, ", ".join(facts), y, width, color="#555555")
         y = _draw_tree(axes, top, y + 0.05, colour[first["planner"]], "budget" in summary)
     scale = mpl.rcParams["font.size"] / 9

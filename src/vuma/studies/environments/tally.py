@@ -12,6 +12,7 @@ from vuma.ties import compare
 Counts = NDArray[np.int64]
 
 OUTCOMES = ("agree", "disagree", "tie", "disagree_with_extreme", "disagree_without_extreme")
+_CELLS = 2_000_000  # trials x norms x norms at a time, so that many norms need no more memory
 
 
 def tally_environments(
@@ -25,7 +26,10 @@ def tally_environments(
     """
     totals: dict[int, Counts] = {}
     for kind, (block, merits) in zip(cycle(range(kinds)), scored):
-        totals[kind] = totals.get(kind, 0) + _tally(block, merits, extreme)
+        step = max(1, _CELLS // len(merits) ** 2)
+        for start in range(0, block.shape[-1], step):
+            some = np.s_[..., start : start + step]
+            totals[kind] = totals.get(kind, 0) + _tally(block[some], merits[some], extreme)
     return np.stack(list(totals.values()))
 
 
