@@ -141,7 +141,8 @@ def _log_divided(x: Floats, y: Floats) -> Floats:
     middle = np.clip(0, np.minimum(x, y), np.maximum(x, y))
     slopes = _exprel(middle - high) - np.exp(middle - high) * _exprel(low - middle)
     series = (x + y) / 3 + (x * x + y * y - x * y) / 36 - np.log(2)
-    return np.where(high - low < 1e-3, series, high + np.log(slopes / (high - low)))
+    logs: Floats = np.where(high - low < 1e-3, series, high + np.log(slopes / (high - low)))
+    return logs
 
 
 def _log_sum(logs: Floats) -> Floats:

@@ -10,7 +10,7 @@ from vuma.errors import InputError
 from vuma.files.spaces import read_space
 from vuma.norms.names import HEURISTICS, NELSON
 from vuma.scoring import usefulness
-from vuma.studies.planning import search
+from vuma.studies.planning import progress, search
 from vuma.studies.planning.bounds import sparse_depths
 from vuma.studies.planning.compare import plan_space
 from vuma.studies.planning.search import optimum
@@ -241,3 +241,13 @@ def test_the_shortfall_is_that_of_the_spaces_planned_one_by_one(priors):
     assert summary["max_excess"].tolist() == pytest.approx(excess.max(axis=0), abs=1e-12)
     assert summary["share_short_high"][0] == pytest.approx(1.96**2 / (12 + 1.96**2))
     assert set(trees["space"]) == {excess[:, 1:].min(axis=1).round(9).argmax()}
+
+
+def test_one_long_search_reports_as_it_goes_and_is_not_repeated(monkeypatch, caplog):
+    monkeypatch.setattr(progress, "monotonic", iter(np.arange(0, 500, 0.01)).__next__)
+    with caplog.at_level("INFO", progress.log.name):
+        plan_random_spaces(1, 1, 400, 20, 0.2, ["information_gain"], max_nodes=10_000)
+    first, *later = caplog.records
+    assert first.levelname == "WARNING"
+    assert {record.levelname for record in later} == {"INFO"}  # a second search would warn again
+    assert "400 by 20: 10 s so far, and at this pace" in first.message

@@ -92,6 +92,11 @@ def plan_model(
     return Plans(summary, trees)
 
 
+def tree_tables(game: Game[State], plans: Mapping[str, list[Node[State]]]) -> list[pd.DataFrame]:
+    """For each planner, a row per node of its tree."""
+    return [_tree_table(game, planner, tree) for planner, tree in plans.items()]
+
+
 def _tabulate(
     game: Game[State],
     optima: Mapping[str, Optimum[State]],
@@ -100,7 +105,7 @@ def _tabulate(
     if taken := optima.keys() & greedy.keys():
         raise InputError(f"Plans use the name {min(taken)} themselves: rename your function.")
     plans = {**{name: best.tree for name, best in optima.items()}, **greedy}
-    tables = [_tree_table(game, planner, tree) for planner, tree in plans.items()]
+    tables = tree_tables(game, plans)
     rows = [_summary_row(table) for table in tables]
     for row, best in zip(rows, optima.values(), strict=False):
         row.update(proved=best.proved, bound=best.lower_bound, nodes=best.nodes)

@@ -10,25 +10,30 @@ from vuma.beliefs import Floats
 from vuma.norms.questions import Norm
 from vuma.norms.sharma_mittal import log_usefulness
 from vuma.scoring import merit
+from vuma.studies.planning.progress import Progress
 from vuma.studies.planning.trees import Game, Node, State, grow
 
 _MANY_HYPOTHESES = 30
 
 
-def greedy_trees(game: Game[State], norms: Sequence[Norm]) -> dict[str, list[Node[State]]]:
+def greedy_trees(
+    game: Game[State], norms: Sequence[Norm], progress: Progress | None = None
+) -> dict[str, list[Node[State]]]:
     """By norm, the tree that always asks the question with the most usefulness per unit of cost.
 
     A tie goes to the cheapest question, and then to the first.
     """
+    progress = progress or Progress()
     by_formula = {norm.question: norm for norm in norms}  # KL distance is information gain
     trees = {
-        formula: grow(game, partial(_most_useful, game, norm))
+        formula: grow(game, partial(_most_useful, game, norm, progress))
         for formula, norm in by_formula.items()
     }
     return {norm.name: trees[norm.question] for norm in norms}
 
 
-def _most_useful(game: Game[State], norm: Norm, state: State) -> int:
+def _most_useful(game: Game[State], norm: Norm, progress: Progress, state: State) -> int:
+    progress.tick()
     questions = game.candidates(state)
     if len(questions) == 1:
         return questions[0]

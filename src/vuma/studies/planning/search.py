@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Generic
 
 from vuma.errors import InputError
+from vuma.studies.planning.progress import Progress
 from vuma.studies.planning.trees import Game, Node, State, expected_cost, grow
 
 MAX_NODES = 1_000_000
@@ -25,12 +26,15 @@ class Optimum(Generic[State]):
 
 
 def optimum(
-    game: Game[State], max_nodes: int = MAX_NODES, rivals: Sequence[list[Node[State]]] = ()
+    game: Game[State],
+    max_nodes: int = MAX_NODES,
+    rivals: Sequence[list[Node[State]]] = (),
+    progress: Progress | None = None,
 ) -> Optimum[State]:
     """The tree of least expected cost, or the best in `max_nodes`: never worse than a rival."""
     if max_nodes < 1:
         raise InputError(f"max_nodes must be at least 1, not {max_nodes}.")
-    search = _Search(game, max_nodes)
+    search = _Search(game, max_nodes, progress or Progress())
     for tree in rivals or [grow(game, lambda state: game.options(state)[0][1])]:
         for node in reversed(tree):
             search.offer(node.state, node.question)
@@ -54,8 +58,9 @@ class _Search(Generic[State]):
     is cut short repeats exactly, and what it has remembered stays valid.
     """
 
-    def __init__(self, game: Game[State], max_nodes: int) -> None:
+    def __init__(self, game: Game[State], max_nodes: int, progress: Progress) -> None:
         self.game = game
+        self.progress = progress
         self.max_nodes = max_nodes
         self.nodes = 0
         self.plans: dict[State, tuple[float, int]] = {}  # cost and first question
@@ -109,6 +114,7 @@ class _Search(Generic[State]):
         if self.exhausted:
             return
         self.nodes += self.game.effort(state)
+        self.progress.tick(self.nodes / self.max_nodes)
         floor, ceiling = self.floor(state), self.ceiling(state)
         lowest = math.inf  # the least bound of the questions that are dealt with
         for bound, question in self.game.options(state):

@@ -1,6 +1,5 @@
 """How often, and by how much, greedy plans fall short of the optimum on random spaces."""
 
-import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,14 +11,13 @@ from vuma.norms.catalogue import NormLike, applicable
 from vuma.norms.names import NELSON
 from vuma.seeds import generator
 from vuma.studies.intervals import wilson
-from vuma.studies.planning.compare import Plans, plan_space
+from vuma.studies.planning.compare import Plans, tree_tables
 from vuma.studies.planning.greedy import greedy_trees
+from vuma.studies.planning.progress import Progress
 from vuma.studies.planning.search import MAX_NODES, optimum
 from vuma.studies.planning.space_game import SpaceGame
 from vuma.studies.planning.trees import expected_cost
 from vuma.studies.spaces import Space
-
-log = logging.getLogger(__name__)
 
 
 def random_space(
@@ -55,17 +53,23 @@ def plan_random_spaces(
         raise InputError(f"The priors of random spaces are equal or random, not {priors!r}.")
     usable = applicable(norms, hypotheses, 2)
     planners = ["optimal", *dict.fromkeys(norm.name for norm in usable)]
-    costs, proved = np.empty((spaces, len(planners))), np.empty(spaces, dtype=bool)
-    for number in range(spaces):
+    if planners.count("optimal") > 1:
+        raise InputError("Plans use the name optimal themselves: rename your function.")
+    costs, excess = np.empty((2, spaces, len(planners)))
+    proved, widest = np.empty(spaces, dtype=bool), -np.inf
+    progress = Progress(f"Random spaces of {hypotheses:,} by {questions:,}")
+    for number in progress.over(range(spaces)):
         game = SpaceGame(random_space(seed, number, hypotheses, questions, sparsity, priors))
-        greedy = list(greedy_trees(game, usable).values())
-        best = optimum(game, max_nodes, greedy)
+        greedy = list(greedy_trees(game, usable, progress).values())
+        best = optimum(game, max_nodes, greedy, progress)
         costs[number] = best.cost, *(expected_cost(game, tree) for tree in greedy)
         proved[number] = best.proved
-        if (number + 1) % 100 == 0:
-            log.info("Planned %d of %d spaces of %d hypotheses.", number + 1, spaces, hypotheses)
+        excess[number] = np.where(
+            ties.compare(costs[number], best.cost), costs[number] - best.cost, 0
+        )
+        if (shortfall := excess[number, 1:].min(initial=np.inf)) > widest:
+            widest, clearest, its_game, its_trees = shortfall, number, game, [best.tree, *greedy]
 
-    excess = np.where(ties.compare(costs, costs[:, :1]), costs - costs[:, :1], 0.0)
     share = (excess > 0).mean(axis=0)
     low, high = wilson(share, spaces)
     summary = pd.DataFrame(
@@ -82,9 +86,8 @@ def plan_random_spaces(
             "share_proved": proved.mean(),
         }
     )
-    clearest = int(excess[:, 1:].min(axis=1, initial=np.inf).argmax())
-    space = random_space(seed, clearest, hypotheses, questions, sparsity, priors)
-    trees = plan_space(space, usable, max_nodes=max_nodes).trees
+    tables = tree_tables(its_game, dict(zip(planners, its_trees, strict=True)))
+    trees = pd.concat(tables, ignore_index=True)
     trees.insert(1, "space", clearest)
     shape: dict[str, float | str] = {
         "hypotheses": hypotheses,
