@@ -166,7 +166,7 @@ def _points(
     axes.set_xticks(range(len(ticks)), ticks, rotation=90 * crowded)
     axes.set_xlabel(label(swept[0]) if alone else "")
     axes.label_outer()
-    if crowded and (figure := axes.get_figure(root=True)):
+    if crowded and isinstance(figure := axes.figure, Figure):
         figure.set_size_inches(max(PAGE, 2.5 + 0.3 * len(ticks)), figure.get_figheight() + 1)
 
 
