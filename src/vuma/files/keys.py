@@ -16,7 +16,7 @@ Key = dict[str, dict[str, str]]
 _RECOVERY = (
     "Name the printed model's file under `models`, and use that name as the study's `model`. "
     "It is the model.csv that was written with the sheets: look in your copy of the design's "
-    "folder, or among the designs that runs have set aside. Sheet 1 shows all its names and "
+    "folder, or in set_aside/*/designs/ if a run replaced it. Sheet 1 shows all its names and "
     "numbers, so you can also compare a file with it, or type the file from it."
 )
 
