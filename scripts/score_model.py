@@ -1,11 +1,11 @@
 from vuma.files.models import read_model
 from vuma.files.results import write_table
-from vuma.norms.catalogue import applicable
+from vuma.norms.catalogue import resolve
 from vuma.pipeline.job import run_job
 from vuma.studies.models import answer_columns, question_columns
 
 with run_job(snakemake) as job:
     model = read_model(job.settings["model"])
-    norms = applicable(job.settings["norms"], *model.likelihood.shape[1:])
+    norms = resolve(job.settings["norms"], [model])
     write_table(question_columns(model, norms), job.output.questions)
     write_table(answer_columns(model, norms), job.output.answers)

@@ -78,6 +78,22 @@ def take_the_difference(prior, likelihood):
     )
 
 
+def positive_test(prior, likelihood):
+    return fsum(
+        p * normalised(row)[0] for p, row in zip(normalised(prior), likelihood, strict=True)
+    )
+
+
+def positivity(prior, likelihood):
+    return positive_test([int(p >= max(prior) * (1 - 1e-9)) for p in prior], likelihood)
+
+
+def any_informative(prior, likelihood):
+    """Whether two possible hypotheses differ on some answer, by more than a float's rounding."""
+    possible = [normalised(row) for p, row in zip(prior, likelihood, strict=True) if p]
+    return any(max(each) - min(each) > 1e-14 * max(each) for each in zip(*possible, strict=True))
+
+
 NORMS = {
     "diagnosticity": pairwise(lambda ratio: ratio),
     "log_diagnosticity": pairwise(lambda ratio: log(ratio, 10)),
@@ -92,4 +108,7 @@ NORMS = {
     "probability_of_certainty": expected(lambda _, new: sum(map(bool, new)) == 1),
     "likelihood_difference": lambda _, likelihood: abs(mpf(likelihood[0][0]) - likelihood[1][0]),
     "take_the_difference": take_the_difference,
+    "any_informative": any_informative,
+    "positive_test": positive_test,
+    "positivity": positivity,
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -76,6 +77,21 @@ class BeliefModel:
         ):
             by_answer = np.ascontiguousarray(table[:, : len(answers)].T)
             check_distributions(by_answer, 0, f"likelihood of the answers to {question!r}")
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of hypotheses and answers, which decide the norms that can score it."""
+        return self.likelihood.shape[1], self.likelihood.shape[2]
+
+    @cached_property
+    def yes_first(self) -> Floats:
+        """The likelihood as norms see it: of two answers, one called yes comes first."""
+        turned = [len(each) == 2 and each[1].strip().casefold() == "yes" for each in self.answers]
+        if not any(turned):
+            return self.likelihood
+        likelihood = self.likelihood.copy()
+        likelihood[turned, :, :2] = likelihood[turned, :, 1::-1]
+        return likelihood
 
     def update(self, question: str, answer: str) -> Self:
         """The model after hearing `answer` to `question`: by Bayes' rule, with a new prior.

@@ -10,10 +10,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from vuma.beliefs import MAX_HYPOTHESES, Floats, as_floats, check_distributions
+from vuma.beliefs import MAX_HYPOTHESES, BeliefModel, Floats, as_floats, check_distributions
 from vuma.errors import InputError
-from vuma.norms.catalogue import NormLike, get_norm
+from vuma.norms.catalogue import NormLike, Norms, get_norm, resolve
 from vuma.norms.questions import ANSWERS, HYPOTHESES, Formula, Questions
+from vuma.norms.underflow import in_proportion
 
 CHUNK = 65_536  # probabilities
 
@@ -41,6 +42,25 @@ def usefulness_by_norm(
 def merit(prior: ArrayLike, likelihood: ArrayLike, norms: Sequence[NormLike]) -> Floats:
     """What to compare questions by, (K, ..., Q): usefulness, kept in order where it underflows."""
     return _score_questions(prior, likelihood, norms, for_comparison=True)
+
+
+def usefulness_in(model: BeliefModel, norms: Norms, beliefs: ArrayLike | None = None) -> Floats:
+    """The usefulness (S, K, Q) of a model's questions under S `beliefs` (S, H), or its prior.
+
+    The K norms are those of `resolve(norms)`. Values are in each norm's own units, except that
+    those of a belief that would underflow share one factor, which keeps their order and ratios.
+    """
+    chosen = resolve(norms)
+    beliefs = model.prior[None] if beliefs is None else as_floats(beliefs, "beliefs")
+    if beliefs.shape[1:] != model.prior.shape:
+        raise InputError(f"The beliefs must be (S, {len(model.prior)}), not {beliefs.shape}.")
+    values = np.empty((len(beliefs), len(chosen), len(model.questions)))
+    for s, belief in enumerate(beliefs):
+        values[s] = merit(belief, model.yes_first, chosen)
+    for k, norm in enumerate(chosen):
+        if norm.merit:
+            values[:, k] = in_proportion(values[:, k])
+    return values
 
 
 def answer_usefulness(prior: ArrayLike, likelihood: ArrayLike, norm: NormLike) -> Floats:

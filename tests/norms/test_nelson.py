@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from vuma import answer_usefulness, usefulness, usefulness_by_norm
 from vuma.beliefs import yes_or_no
 from vuma.norms.catalogue import get_norm
-from vuma.norms.names import HEURISTICS, NELSON
+from vuma.norms.names import CATALOGUE, HEURISTICS, NELSON
 from vuma.ties import compare
 
 SHAPES = [(2, 2), (2, 4), (3, 2), (5, 3)]
@@ -22,7 +22,7 @@ def six(prior, *yes):
 @pytest.mark.parametrize("awkward", [0, 0.4])
 @pytest.mark.parametrize(
     ("norm", "shape"),
-    [(n, s) for n in NELSON + HEURISTICS for s in SHAPES if not get_norm(n).refusal(*s)],
+    [(n, s) for n in CATALOGUE for s in SHAPES if not get_norm(n).refusal(*s)],
 )
 def test_every_norm_equals_its_definition(norm, shape, awkward):
     prior, likelihood = models(

@@ -8,7 +8,7 @@ import pytest
 
 from vuma.files.models import read_model
 from vuma.files.results import write_table
-from vuma.norms.catalogue import applicable
+from vuma.norms.catalogue import resolve
 from vuma.norms.names import NELSON
 from vuma.pipeline.home import HOME
 from vuma.report.replication.published import read_explanations, read_published
@@ -26,7 +26,7 @@ MODEL = (HOME / "resources/nelson2005/baron_experiment_4.csv").read_text()
 def judged(folder, model=MODEL, norms=NELSON, published=TABLE_5, explanations=EXPLANATIONS):
     file, scores = folder / "model.csv", folder / "questions.csv"
     file.write_text(model)
-    write_table(question_columns(read_model(file), applicable(norms, 3, 2)), scores)
+    write_table(question_columns(read_model(file), resolve(norms, [(3, 2)])), scores)
     run = Run(
         {"models": {"baron_experiment_4": {}}},
         {"models/baron_experiment_4/questions.csv": scores},

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from vuma.config.base import Count, Name, Section, Sweep
 from vuma.config.responses import ResponseFile
-from vuma.norms.names import HEURISTICS, MAX_DEGREE, NELSON, norm_name
+from vuma.norms.names import CATALOGUE, MAX_DEGREE, norm_name
 
 TABLES = (
     "norms",
@@ -65,7 +65,7 @@ class ParticipantStudy(ResponseFile):
             raise ValueError(f"{key}.model needs a model, but models and designs have none")
         if self.questions and len(self.model or models) > 1:
             raise ValueError(f"{key}.questions lists the questions of one model: name it in model")
-        known = list(dict.fromkeys([*map(norm_name, norms), *NELSON, *HEURISTICS]))
+        known = list(dict.fromkeys([*map(norm_name, norms), *CATALOGUE]))
         for norm in self.unreported.mean_spearman if self.unreported else ():
             if norm not in known:
                 raise ValueError(

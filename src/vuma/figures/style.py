@@ -16,7 +16,7 @@ from vuma.figures.names import capital, words
 
 COLUMN, PAGE = 3.5, 7.2  # a journal's widths, in inches
 
-# Okabe and Ito's palette, then Tol's muted one: both are safe for colour-blind readers.
+# Okabe and Ito's palette, then Tol's: all are safe for colour-blind readers.
 _COLOURS = {
     "diagnosticity": "#D55E00",
     "log_diagnosticity": "#E69F00",
@@ -27,7 +27,9 @@ _COLOURS = {
     "probability_of_certainty": "#332288",
     "likelihood_difference": "#999933",
     "take_the_difference": "#882255",
-    "positive_test": "#0072B2",
+    "any_informative": "#DDCC77",
+    "positivity": "#CC6677",
+    "positive_test": "#661100",
     "negative_test": "#D55E00",
     "limited_bisection": "#009E73",
     "full_bisection": "#CC79A7",
@@ -35,7 +37,7 @@ _COLOURS = {
     "optimal": "#000000",
     "random": "#888888",
 }
-_SPARE = ("#44AA99", "#AA4499", "#DDCC77", "#117733", "#CC6677", "#88CCEE", "#661100")
+_SPARE = ("#44AA99", "#AA4499", "#997700", "#004488", "#EE99AA", "#88CCEE", "#225555")
 _WIDE_FONTS = ("Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei")
 
 

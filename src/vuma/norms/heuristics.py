@@ -1,4 +1,6 @@
-"""Three heuristics for choosing a question, as in Wu, Meder, Filimon and Nelson (2017)."""
+"""Heuristics for choosing a question: three from Wu, Meder, Filimon and Nelson (2017), and the
+least that any norm asks, that the question can tell something.
+"""
 
 import numpy as np
 
@@ -37,4 +39,5 @@ NORMS = (
         needs_two_answers=True,
     ),
     Norm("take_the_difference", lambda q: _largest_difference(q.joint), needs_two_hypotheses=True),
+    Norm("any_informative", lambda q: q.telling.any(axis=0).astype(float)),
 )

@@ -18,8 +18,10 @@ NELSON = (
     "impact",
 )
 HEURISTICS = ("probability_of_certainty", "likelihood_difference", "take_the_difference")
+CATALOGUE = (*NELSON, *HEURISTICS, "any_informative", "positive_test", "positivity")
 MAX_DEGREE = 1024
 
+# Not the whole catalogue: a stored config may have a function of its own called `positive_test`.
 _RESERVED = (*NELSON, *HEURISTICS, "question", "answer", "probability", "optimal", "random")
 
 
@@ -31,13 +33,13 @@ def own_function(spec: str) -> tuple[Path, str] | None:
 
 def parse(spec: str) -> tuple[str, tuple[float, ...]]:
     """The family and the parameters of a built-in norm."""
-    if spec in NELSON or spec in HEURISTICS:
+    if spec in CATALOGUE:
         return spec, ()
     call = re.fullmatch(r"(sharma_mittal|probability_of_certainty)\s*\((.*)\)", spec)
     if not call:
         quote = " In a YAML [list], put it in quotes." if "(" in spec or ")" in spec else ""
         raise InputError(
-            f"{spec!r} is no norm.{quote} The norms are {', '.join(NELSON + HEURISTICS)}, "
+            f"{spec!r} is no norm.{quote} The norms are {', '.join(CATALOGUE)}, "
             "sharma_mittal(ORDER, DEGREE), and FILE.py:FUNCTION for your own."
         )
     try:

@@ -12,6 +12,7 @@ from vuma.beliefs import Floats
 ROUNDING = 1e-14  # probabilities this close, relative to their size, are one probability
 
 HYPOTHESES, ANSWERS = 0, 1  # the axes of a likelihood in `Questions`
+YES = 0  # its place among a question's answers
 
 
 @dataclass

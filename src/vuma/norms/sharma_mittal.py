@@ -18,12 +18,12 @@ from numpy.typing import NDArray
 from vuma.beliefs import Floats
 from vuma.norms.questions import HYPOTHESES, Norm, Questions
 from vuma.norms.small_gains import curvature, in_decimals, parts
+from vuma.norms.underflow import packed
 
 _NOISE = 1e-14  # a sum this much smaller than its terms is their rounding error
 _DOUBTS = 1e-9, 1e-6  # a gain whose relative error may pass these is found again, a slower way
 _LOW_ORDER = 0.125
 _AS_ZERO = 1e-100  # the slower way divides by the order
-_NORMAL = np.finfo(float).smallest_normal
 
 
 class _Falls(NamedTuple):
@@ -48,20 +48,9 @@ def sharma_mittal(order: float, degree: float, name: str) -> Norm:
         return sign * np.exp(log_size)
 
     def merit(q: Questions) -> Floats:
-        sign, log_size = _expected_gain(q, order, degree)
-        # Gains that would underflow are packed, in order, into the subnormal numbers.
-        beyond = np.maximum(np.log(_NORMAL) - log_size, 0)
-        size: Floats = np.exp(np.maximum(log_size, np.log(_NORMAL))) / (1 + beyond)
-        return sign * size
+        return packed(*_expected_gain(q, order, degree))
 
     return Norm(name, question, answer, merit)
-
-
-def log_usefulness(merit: Floats) -> Floats:
-    """ln |usefulness| from any norm's merit, with the packing of underflowing gains undone."""
-    size = np.abs(merit)
-    with np.errstate(divide="ignore", over="ignore"):
-        return np.where(size < _NORMAL, np.log(_NORMAL) + 1 - _NORMAL / size, np.log(size))
 
 
 def _expected_gain(q: Questions, order: float, degree: float) -> tuple[Floats, Floats]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from vuma.beliefs import BeliefModel
 from vuma.errors import InputError
-from vuma.norms.catalogue import NormLike, applicable, get_norm
+from vuma.norms.catalogue import Norms, resolve
 from vuma.norms.names import NELSON
 from vuma.norms.questions import Norm
 from vuma.scoring import answer_usefulness, usefulness_by_norm
@@ -16,17 +16,16 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Columns = dict[str, Any]  # not a frame, so that `vuma score` and its jobs start without pandas
-Chosen = NormLike | Sequence[NormLike] | None
 
 
-def score(model: BeliefModel, norms: Chosen = None) -> "pd.DataFrame":
+def score(model: BeliefModel, norms: Norms | None = None) -> "pd.DataFrame":
     """A row per question and a column per norm: by default, those of Nelson's six that apply."""
     import pandas as pd
 
     return pd.DataFrame(question_columns(model, chosen_norms(model, norms))).set_index("question")
 
 
-def score_answers(model: BeliefModel, norms: Chosen = None) -> "pd.DataFrame":
+def score_answers(model: BeliefModel, norms: Norms | None = None) -> "pd.DataFrame":
     """A row per answer, with its probability. A norm that has no value for an answer gives NaN."""
     import pandas as pd
 
@@ -34,22 +33,15 @@ def score_answers(model: BeliefModel, norms: Chosen = None) -> "pd.DataFrame":
     return table.set_index(["question", "answer"])
 
 
-def chosen_norms(model: BeliefModel, norms: Chosen) -> list[Norm]:
+def chosen_norms(model: BeliefModel, norms: Norms | None) -> list[Norm]:
     """The norms that were asked for, or those of Nelson's six that can score `model`."""
     if not isinstance(model, BeliefModel):
         raise InputError(f"That is a {type(model).__name__}, not a model from vuma.read_model.")
-    if norms is None:
-        return applicable(NELSON, *model.likelihood.shape[1:])
-    if isinstance(norms, str | Norm) or callable(norms):
-        norms = [norms]
-    chosen = list(map(get_norm, dict.fromkeys(norms)))
-    if len({norm.name for norm in chosen}) < len(chosen):
-        raise InputError("Two of these norms have the same name, and each names a column.")
-    return chosen
+    return resolve(NELSON, [model]) if norms is None else resolve(norms)
 
 
 def question_columns(model: BeliefModel, norms: Sequence[Norm]) -> Columns:
-    values = usefulness_by_norm(model.prior, model.likelihood, norms)
+    values = usefulness_by_norm(model.prior, model.yes_first, norms)
     by_norm = {norm.name: column for norm, column in zip(norms, values, strict=True)}
     return {"question": model.questions, **by_norm}
 

@@ -1,7 +1,7 @@
 """Preference strength and disagreement strength (DStr), as in Nelson's (2005) Appendix B."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from vuma.beliefs import Floats
 from vuma.errors import InputError
-from vuma.norms.catalogue import NormLike, get_norm
+from vuma.norms.catalogue import NormLike, Norms, get_norm, resolve
 from vuma.norms.questions import Norm
 from vuma.scoring import merit
 from vuma.seeds import generator
@@ -70,10 +70,10 @@ def preference_scale(norm: NormLike, prior: Floats, likelihood: Floats) -> Prefe
 Scales = Mapping[Norm, PreferenceScale]
 
 
-def scales_of(norms: Sequence[NormLike], prior: Floats, likelihood: Floats) -> Scales:
+def scales_of(norms: Norms, prior: Floats, likelihood: Floats) -> Scales:
     """The preference scale of each norm that has one on this reference sample."""
     scales = {}
-    for norm in map(get_norm, norms):
+    for norm in resolve(norms):
         try:
             scales[norm] = preference_scale(norm, prior, likelihood)
         except NoScaleError as reason:

@@ -178,7 +178,7 @@ def test_a_norm_without_a_scale_is_refused_in_a_design_and_left_out_for_a_model(
     ("norms", "shape", "message"),
     [
         (["impact"], (2, 2, 2), "2 to 12 norms"),
-        (["impact", "impact"], (2, 2, 2), "each named once"),
+        (["impact", "impact"], (2, 2, 2), "different norms"),
         (["impact", "take_the_difference"], (2, 3, 2), "needs two hypotheses"),
     ],
 )

@@ -1,7 +1,6 @@
 """The experiment whose weakest pair of norms is separated most."""
 
 import logging
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 
 from vuma.beliefs import BeliefModel
 from vuma.errors import InputError
-from vuma.norms.catalogue import NormLike, get_norm
+from vuma.norms.catalogue import Norms, resolve
 from vuma.scoring import merit, usefulness_by_norm
 from vuma.seeds import generator
 from vuma.studies.design.constraints import MAX_NORMS, Constraints, sample_refusal
@@ -37,7 +36,7 @@ class Design:
 
 
 def optimise(
-    norms: Sequence[NormLike],
+    norms: Norms,
     constraints: Constraints,
     seed: int,
     *,
@@ -51,10 +50,10 @@ def optimise(
     Pairs of norms that it cannot separate get a reason, and the weakest of the rest is maximised.
     By default there is a search for each free probability of a question, up to six.
     """
-    chosen = [get_norm(norm) for norm in norms]
+    chosen = resolve(norms)
     names = [norm.name for norm in chosen]
-    if not 2 <= len(set(names)) == len(names) <= MAX_NORMS:
-        raise InputError(f"A design needs 2 to {MAX_NORMS} norms, each named once, not {names}.")
+    if not 2 <= len(names) <= MAX_NORMS:
+        raise InputError(f"A design needs 2 to {MAX_NORMS} different norms, not {names}.")
     shape = constraints.hypotheses, constraints.answers
     if searches is None:
         searches = min(shape[0] * (shape[1] - 1), 6)

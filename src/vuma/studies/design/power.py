@@ -11,7 +11,7 @@ import pandas as pd
 from vuma.behaviour.order import simulate_rankings
 from vuma.beliefs import BeliefModel, Floats
 from vuma.errors import InputError
-from vuma.norms.catalogue import NormLike, applicable
+from vuma.norms.catalogue import NormLike, resolve
 from vuma.scoring import merit
 from vuma.seeds import generator
 from vuma.studies.intervals import wilson
@@ -51,7 +51,7 @@ def power(
     A norm is recovered when its protected exceedance passes 0.95 and no other norm predicts the
     same ranking. `group_power` drops the second condition.
     """
-    chosen = applicable(norms, *model.likelihood.shape[1:])
+    chosen = resolve(norms, [model])
     names = np.array([norm.name for norm in chosen])
     if len(model.questions) < 2 or not 2 <= len(set(names)) == len(names):
         raise InputError("Power needs two questions, and two different norms that can score them.")
@@ -60,7 +60,7 @@ def power(
     ):
         raise InputError("Power needs a noise level, and participants and simulations from 1 up.")
     noise = sorted(set(noise))
-    predicted = ranks(merit(model.prior, model.likelihood, chosen))
+    predicted = ranks(merit(model.prior, model.yes_first, chosen))
     indifferent = ranks(np.zeros(len(model.questions)))
     leaders, group = group_norms(predicted, indifferent)
     random = len(leaders)

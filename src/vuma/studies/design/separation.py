@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from vuma.beliefs import BeliefModel, Floats
-from vuma.norms.catalogue import NormLike, applicable
+from vuma.norms.catalogue import Norms, resolve
 from vuma.norms.names import parse
 from vuma.norms.questions import Norm
 from vuma.scoring import merit
@@ -33,7 +33,7 @@ def disagreements(scales: Sequence[PreferenceScale], a: Floats, b: Floats) -> Fl
 
 
 def separations(
-    model: BeliefModel, norms: Sequence[NormLike], seed: int, reference_trials: int = 100_000
+    model: BeliefModel, norms: Norms, seed: int, reference_trials: int = 100_000
 ) -> pd.DataFrame:
     """The separation of each pair of `norms` by any model, without those that have no scale."""
     _, hypotheses, answers = model.likelihood.shape
@@ -41,7 +41,7 @@ def separations(
         log.warning("No separations: %s.", refusal)
         return pd.DataFrame(columns=COLUMNS)
     sample = reference_sample(seed, reference_trials, hypotheses, answers)
-    scales = scales_of(applicable(norms, hypotheses, answers), *sample)
+    scales = scales_of(resolve(norms, [model]), *sample)
     return separations_on(model, list(scales), list(scales.values()))
 
 
@@ -51,7 +51,7 @@ def separations_on(
     """Each pair's largest DStr, at which `norm_a` prefers `question_a`; or the reason for 0."""
     if len(norms) < 2:
         return pd.DataFrame(columns=COLUMNS)
-    merits = merit(model.prior, model.likelihood, norms)
+    merits = merit(model.prior, model.yes_first, norms)
     # A question at a time, so that memory does not grow with the square of their number.
     rows = (disagreements(scales, one[:, None], merits) for one in merits.T)
     strongest, rivals = zip(*((row.max(axis=1), row.argmax(axis=1)) for row in rows), strict=True)

@@ -10,7 +10,7 @@ from vuma.behaviour.kinds import Kind
 from vuma.behaviour.trials import Offer, Responses
 from vuma.beliefs import BeliefModel, Floats
 from vuma.errors import InputError
-from vuma.norms.catalogue import NormLike, applicable, get_norm
+from vuma.norms.catalogue import NormLike, resolve
 from vuma.norms.questions import Norm
 from vuma.scoring import merit
 
@@ -62,9 +62,7 @@ def _asked(offer: Offer, models: Mapping[str, BeliefModel]) -> BeliefModel:
 
 def usable_norms(norms: Sequence[NormLike], models: Sequence[BeliefModel]) -> list[Norm]:
     """Those of `norms` that can score every model, each once. The others are logged."""
-    usable = list({norm.name: norm for norm in map(get_norm, norms)}.values())
-    for shape in sorted({model.likelihood.shape[1:] for model in models}):
-        usable = applicable(usable, *shape)
+    usable = resolve(norms, models)
     if not usable:
         raise InputError("None of the norms can score all the models that people responded to.")
     return usable
@@ -84,7 +82,7 @@ def predicted_ranks(
     for batch in alike.values():
         merits = merit(
             np.stack([models[m].prior for m in batch]),
-            np.stack([models[m].likelihood for m in batch]),
+            np.stack([models[m].yes_first for m in batch]),
             norms,
         )
         ranked = kind.predict(merits)

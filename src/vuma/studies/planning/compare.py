@@ -1,6 +1,6 @@
 """The best plan beside each norm's greedy plan, as tables."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import pandas as pd
 
 from vuma.beliefs import BeliefModel
 from vuma.errors import InputError
-from vuma.norms.catalogue import NormLike, applicable
+from vuma.norms.catalogue import Norms, resolve
 from vuma.norms.names import NELSON
 from vuma.studies.planning.belief_game import TIE_BREAK, BeliefGame, confident, error, uncertainty
 from vuma.studies.planning.evidence import Evidence
@@ -30,13 +30,13 @@ class Plans(NamedTuple):
 
 def plan_space(
     space: Space,
-    norms: Sequence[NormLike] = NELSON,
+    norms: Norms = NELSON,
     costs: Mapping[str, float] | None = None,
     max_nodes: int = MAX_NODES,
 ) -> Plans:
     """The tree that identifies a hypothesis at the least expected cost, and the greedy trees."""
     game = SpaceGame(space, costs)
-    greedy = greedy_trees(game, applicable(norms, *game.shape))
+    greedy = greedy_trees(game, resolve(norms, [game.shape]))
     best = optimum(game, max_nodes, list(greedy.values()))
     # A search that is cut short at once may know less than the entropy tells.
     floor = min(game.entropy_bound() * min(game.costs), best.cost)
@@ -49,7 +49,7 @@ def plan_space(
 
 def plan_model(
     model: BeliefModel,
-    norms: Sequence[NormLike] = NELSON,
+    norms: Norms = NELSON,
     budget: int | None = None,
     confidence: float | None = None,
     joint: Joint | None = None,
@@ -62,7 +62,7 @@ def plan_model(
     """
     evidence = Evidence(model, joint)
     game = BeliefGame(evidence, budget, confidence)
-    greedy = greedy_trees(game, applicable(norms, *model.likelihood.shape[1:]))
+    greedy = greedy_trees(game, resolve(norms, [model]))
     rivals = list(greedy.values())
     optima = {"optimal": optimum(game, max_nodes, rivals)}
     if confidence is None:

@@ -8,7 +8,7 @@ import numpy as np
 from vuma import ties
 from vuma.beliefs import Floats
 from vuma.norms.questions import Norm
-from vuma.norms.sharma_mittal import log_usefulness
+from vuma.norms.underflow import log_usefulness
 from vuma.scoring import merit
 from vuma.studies.planning.progress import Progress
 from vuma.studies.planning.trees import Game, Node, State, grow

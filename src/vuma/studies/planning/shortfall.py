@@ -1,13 +1,11 @@
 """How often, and by how much, greedy plans fall short of the optimum on random spaces."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
 from vuma import ties
 from vuma.errors import InputError
-from vuma.norms.catalogue import NormLike, applicable
+from vuma.norms.catalogue import Norms, resolve
 from vuma.norms.names import NELSON
 from vuma.seeds import generator
 from vuma.studies.intervals import wilson
@@ -39,7 +37,7 @@ def plan_random_spaces(
     hypotheses: int,
     questions: int,
     sparsity: float,
-    norms: Sequence[NormLike] = NELSON,
+    norms: Norms = NELSON,
     priors: str = "equal",
     max_nodes: int = MAX_NODES,
 ) -> Plans:
@@ -51,8 +49,8 @@ def plan_random_spaces(
         raise InputError("Random spaces need counts of at least 1, and a sparsity from 0 to 1.")
     if priors not in ("equal", "random"):
         raise InputError(f"The priors of random spaces are equal or random, not {priors!r}.")
-    usable = applicable(norms, hypotheses, 2)
-    planners = ["optimal", *dict.fromkeys(norm.name for norm in usable)]
+    usable = resolve(norms, [(hypotheses, 2)])
+    planners = ["optimal", *(norm.name for norm in usable)]
     if planners.count("optimal") > 1:
         raise InputError("Plans use the name optimal themselves: rename your function.")
     costs, excess = np.empty((2, spaces, len(planners)))
