@@ -177,7 +177,7 @@ def test_a_norm_without_a_scale_is_refused_in_a_design_and_left_out_for_a_model(
 @pytest.mark.parametrize(
     ("norms", "shape", "message"),
     [
-        (["impact"], (2, 2, 2), "2 to 12 norms"),
+        (["impact"], (2, 2, 2), "2 to 12 different norms"),
         (["impact", "impact"], (2, 2, 2), "different norms"),
         (["impact", "take_the_difference"], (2, 3, 2), "needs two hypotheses"),
     ],
