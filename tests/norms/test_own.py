@@ -1,9 +1,12 @@
+import sys
+
 import numpy as np
 import pytest
 from examples import models
 from numpy.testing import assert_allclose
 
 from vuma import InputError, usefulness
+from vuma.norms.catalogue import get_norm
 
 
 def test_a_function_in_a_file_is_a_norm(tmp_path):
@@ -27,3 +30,27 @@ def test_a_function_in_a_file_is_a_norm(tmp_path):
 def test_a_broken_norm_is_named(function, message):
     with pytest.raises(InputError, match=message):
         usefulness(*models(3), function)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from helper import VALUE\ndef f(p, l):\n  return VALUE + 0 * l[..., 0, 0]",
+        "from .helper import VALUE\ndef f(p, l):\n  return VALUE + 0 * l[..., 0, 0]",
+        "def f(p, l):\n  import helper\n  return helper.VALUE + 0 * l[..., 0, 0]",
+        "from tools.deep import VALUE\ndef f(p, l):\n  return VALUE + 0 * l[..., 0, 0]",
+    ],
+)
+def test_each_norm_imports_the_helpers_beside_it(tmp_path, source):
+    def write(folder, value):
+        (tmp_path / folder / "tools").mkdir(parents=True, exist_ok=True)
+        (tmp_path / folder / "norm.py").write_text(source)
+        (tmp_path / folder / "helper.py").write_text(f"VALUE = {value}")
+        (tmp_path / folder / "tools/deep.py").write_text("from helper import VALUE")
+        return get_norm(f"{tmp_path / folder / 'norm.py'}:f")
+
+    path, norms = list(sys.path), [write("a", 1), write("b", 2)]
+    assert [usefulness(*models(1), norm).max() for norm in norms * 2] == [1, 2, 1, 2]
+    assert usefulness(*models(1), write("a", 3)).max() == 3
+    assert sys.path == path and "helper" not in sys.modules
+    assert not list(tmp_path.rglob("__pycache__"))

@@ -1,8 +1,13 @@
 """A user's own Python function as a norm."""
 
 import runpy
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib import invalidate_caches
+from itertools import islice
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +17,8 @@ from vuma.errors import InputError
 from vuma.norms.questions import Norm, Questions
 
 OwnFormula = Callable[[Floats, Floats], ArrayLike]
+
+_PACKAGE = "_own_norm"  # stands for the norm's folder in `from . import helper`
 
 
 def own_norm(function: OwnFormula, name: str) -> Norm:
@@ -44,11 +51,46 @@ def own_norm(function: OwnFormula, name: str) -> Norm:
 
 
 def load_norm(file: Path, name: str) -> Norm:
-    """The function `name` in the Python `file`, as a norm."""
+    """The function `name` in the Python `file`, as a norm. It may import the modules beside it."""
+    helpers = _Helpers(file.resolve().parent)
     try:
-        function = runpy.run_path(str(file)).get(name)
+        with helpers.importable():
+            function = runpy.run_path(str(file), run_name=f"{_PACKAGE}.__norm__").get(name)
     except Exception as error:
         raise InputError(f"{file} could not be run: {error!r}.") from error
     if not callable(function):
         raise InputError(f"{file} defines no function {name}.")
-    return own_norm(function, name)
+    return own_norm(helpers.importable()(function), name)
+
+
+class _Helpers:
+    """The modules beside one norm. Only that norm sees them, so two folders may use one name."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._loaded = {_PACKAGE: ModuleType(_PACKAGE)}
+        self._loaded[_PACKAGE].__path__ = [str(folder)]
+        invalidate_caches()  # a notebook may have written a helper a moment ago
+
+    @contextmanager
+    def importable(self) -> Iterator[None]:
+        sys.modules.update(self._loaded)
+        sys.path.insert(0, str(self._folder))
+        # Python takes bytecode for current if its source has the same size, and date to the second.
+        setting, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+        known = len(sys.modules)
+        try:
+            yield
+        finally:
+            sys.dont_write_bytecode = setting
+            sys.path.remove(str(self._folder))
+            new = list(islice(reversed(sys.modules), max(len(sys.modules) - known, 0)))
+            self._loaded |= {name: sys.modules[name] for name in new if self._is_helper(name)}
+            for name in self._loaded:
+                sys.modules.pop(name, None)
+
+    def _is_helper(self, name: str) -> bool:
+        top = name.partition(".")[0]
+        module = sys.modules.get(top)
+        places = [getattr(module, "__file__", None), *getattr(module, "__path__", ())]
+        return top == _PACKAGE or any(Path(p).parent == self._folder for p in places if p)
