@@ -19,13 +19,7 @@ try:
 except InputError as error:
     raise WorkflowError(str(error)) from None
 
-targets = []  # each stage adds its final files
-
-
-include: "workflow/rules/common.smk"
-
-
-for stage in (
+STAGES = (
     "models",
     "environments",
     "limiting_cases",
@@ -35,7 +29,14 @@ for stage in (
     "designs",
     "power",
     "plans",
-):
+)
+targets = []  # each stage adds its final files
+
+
+include: "workflow/rules/common.smk"
+
+
+for stage in STAGES:
     if getattr(settings, stage):
 
         include: f"workflow/rules/{stage}.smk"
@@ -48,3 +49,5 @@ rule all:
     default_target: True
     input:
         targets,
+        rules.write_tables.output,
+        rules.write_report.output,

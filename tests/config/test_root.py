@@ -66,3 +66,11 @@ def test_the_docs_name_every_key():
     docs = "".join(page.read_text(encoding="utf-8") for page in (HOME / "docs").glob("*.md"))
     named = set(re.findall(r"\w+", " ".join(re.findall(r"`+([^`]+)`+", docs))))
     assert {key for section in sections() for key in section.model_fields} - named == set()
+
+
+def test_data_files_belong_to_a_norm_that_is_used(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.py").touch()
+    (tmp_path / "data.csv").touch()
+    with pytest.raises(InputError, match=r"\(surprise\), not suprise"):
+        load_config({"norms": "mine.py:surprise", "own_norms": {"suprise": {"files": "data.csv"}}})

@@ -1,14 +1,26 @@
+import os
 import re
 import shutil
 from pathlib import Path
 
 import pytest
 
-from vuma.pipeline import fingerprint
+from vuma.pipeline import fingerprint, recipes
 from vuma.pipeline.home import HOME, PACKAGE
-from vuma.pipeline.recipes import read_recipe, recipe_inputs
+from vuma.pipeline.recipes import read_recipe, write_recipe
 
 RULES = "".join(file.read_text() for file in (HOME / "workflow" / "rules").glob("*.smk"))
+
+
+def forget():
+    for cached in [*vars(fingerprint).values(), recipes._content_digest]:
+        if hasattr(cached, "cache_clear"):
+            cached.cache_clear()
+
+
+def recipe_of(settings, norm_files=None):
+    forget()
+    return write_recipe(HOME / "scripts" / "score_model.py", {}, settings, norm_files or {}, ())
 
 
 @pytest.fixture(autouse=True)
@@ -19,10 +31,6 @@ def in_a_study_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def digests(tmp_path, monkeypatch):
     """Gives each script's code digest, on a copy of the package in ./vuma."""
-
-    def forget():
-        for cached in (fingerprint.code_digest, fingerprint._outline, fingerprint._modules):
-            cached.cache_clear()
 
     def compute():
         forget()
@@ -40,9 +48,11 @@ def test_every_rule_has_its_own_recipe_script_log_and_resources():
     }
     for name, body in rules:
         assert re.search(rf'recipe=recipe\(\s*"{name}"', body), name
-        for part in (f"scripts/{name}.py", "log:", "mem_mb=", "runtime="):
+        for part in (f"scripts/{name}.py", "log:", "mem_mb=memory(", "runtime=minutes("):
             assert part in body, name
         assert "params:" not in body, name
+        # A failure deletes the outputs of a whole group.
+        assert "group:" not in body or "{BLOCKS}" in body, name
 
 
 def test_no_script_reads_past_its_recipe():
@@ -117,6 +127,39 @@ def test_a_template_is_code(digests):
 def test_settings_come_back_as_they_went_in():
     Path("mine.csv").write_text("a")
     settings = {"file": Path("mine.csv"), "parts": [Path("results/a.npy")], "x": 0.1 + 0.2}
-    recipe, *built = recipe_inputs(HOME / "scripts" / "score_model.py", {}, settings)
-    assert built == ["results/a.npy"]
-    assert read_recipe(Path(recipe))["settings"] == settings
+    recipe, built = recipe_of(settings)
+    assert built == [Path("results/a.npy")]
+    assert read_recipe(recipe)["settings"] == settings
+
+
+def test_a_norms_helpers_and_data_count_and_its_neighbours_do_not():
+    Path("own/tools").mkdir(parents=True)
+    used = {
+        "own/norm.py": "import first\ndef f(p, l):\n    from . import second",
+        "own/first.py": "from tools.third import x",
+        "own/second.py": "this is no Python",
+        "own/tools/__init__.py": "",
+        "own/tools/third.py": "import first",
+        "weights.csv": "",
+    }
+    for file, text in (used | {"own/other.py": ""}).items():
+        Path(file).write_text(text)
+
+    def changes(file):
+        given = {"norms": ["own/norm.py:f"]}, {"f": [Path("weights.csv")]}
+        before = recipe_of(*given)
+        append(file, "x = 1")
+        return recipe_of(*given) != before
+
+    assert list(filter(changes, [*used, "own/other.py"])) == list(used)
+
+
+def test_a_large_file_is_read_again_after_an_edit_that_hides_its_date():
+    file = Path("large.npy")
+    file.write_bytes(bytes(2_000_000))
+    before, status = fingerprint.content_digest(file), file.stat()
+    while file.stat().st_ctime_ns == status.st_ctime_ns:  # the clock has steps
+        with file.open("r+b") as stream:
+            stream.write(b"1")
+    os.utime(file, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert fingerprint.content_digest(file) != before

@@ -13,14 +13,14 @@ import psutil
 import pytest
 from folders import Study, small_config
 
-from vuma.pipeline.fingerprint import content_digest
+from vuma.pipeline.fingerprint import content_digest, files_in
 
 
 def outputs(study):
     """A digest of everything that a run builds."""
     results = study.path / "results"
     files = (file.relative_to(results) for file in results.rglob("*") if file.is_file())
-    private = ("logs", ".recipes", ".partial")
+    private = ("logs", ".records", ".partial")
     return {str(f): content_digest(results / f) for f in files if f.parts[0] not in private}
 
 
@@ -69,8 +69,9 @@ def test_a_failing_job_names_its_cause_and_leaves_finished_work(study):
     finished = study.table("models/good/questions.csv")
     (study.path / "bad.csv").write_text("question,answer,a,b\nprior,,0.7,0.6\nq,yes,0.1,0.2\n")
     study.config({"models": good | {"bad": "bad.csv"}})
-    printed = study.run(fails=True)
+    printed = study.run("--retries", "2", fails=True)
     assert "bad.csv" in printed and "1.3" in printed and "Traceback" not in printed
+    assert printed.count("score_model failed") == 1
     assert study.table("models/good/questions.csv").equals(finished)
     assert not list(study.path.glob("results/models/bad/*"))
 
@@ -80,8 +81,8 @@ def test_a_write_that_fails_half_way_leaves_no_output(study):
         resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, 1_000_000))
 
     study.config({"environments": {"e": {"trials": 50_000}}})
-    printed = study.run(fails=True, preexec_fn=limit)
-    assert "generate_environments failed" in printed and "File too large" in printed
+    printed = study.run("--retries", "1", fails=True, preexec_fn=limit)
+    assert printed.count("generate_environments failed") == 2 and "File too large" in printed
     assert "Traceback" not in printed
     assert not list(study.path.glob("results/**/*.npy"))
     study.run()
@@ -110,3 +111,19 @@ def test_a_repeated_key_does_not_silently_drop_a_study(study, arguments):
     text = "environments:\n  a: {trials: 10}\n  a: {trials: 20}\n"
     (study.path / "config.yaml").write_text(text)
     assert "the key a twice, in lines 2 and 3" in study.run(*arguments, fails=True)
+
+
+def test_the_name_of_a_response_file_stays_out_of_results(study):
+    good = (study.path / "resources/nelson2005/rankings.csv").read_text()
+    (study.path / "Maria Garcia.csv").write_text(f"A title\n{good}")
+    (study.path / "Maria Lopez.csv").write_text("nothing,useful\n")
+    config = small_config()
+    nelson = config["participants"]["nelson"]
+    studies = {name: nelson | {"file": f"Maria {name}.csv"} for name in ("Garcia", "Lopez")}
+    study.config({"models": config["models"], "participants": dict(enumerate(studies.values()))})
+    tables = (f"results/participants/{name}/groups.csv" for name in range(2))
+    assert "Maria Lopez.csv" in study.run(*tables, "--keep-going", fails=True)
+    assert len(study.table("participants/0/groups.csv"))
+    log = study.path / "results/logs/analyse_participants/0.log"
+    assert "(responses): the header is in row 2" in log.read_text()
+    assert not [file for file in files_in(study.path / "results") if b"Maria" in file.read_bytes()]

@@ -1,12 +1,15 @@
 """After any change the tables equal a clean build's, and only what depends on it has run."""
 
 import os
+import random
 import shutil
 import time
+from pathlib import Path
 
 import pytest
 from folders import Study, small_config
 
+from vuma.pipeline.fingerprint import content_digest, files_in
 from vuma.pipeline.home import HOME, PACKAGE
 
 REPORTING = ("replicate_papers", "write_tables", "write_report")
@@ -44,7 +47,22 @@ def built(original, tmp_path):
     return Study(shutil.copytree(original.path, tmp_path / "my study", ignore=ignore))
 
 
-def test_a_second_run_does_nothing(original, built):
+def shuffle_dates(study):
+    """Some a day ahead, as after unzipping in another time zone."""
+    rng = random.Random(0)
+    for file in sorted(study.path.glob("results/**/*")):
+        date = time.time() + rng.uniform(-86_400, 86_400)
+        os.utime(file, (date, date))
+
+
+def set_aside(study):
+    """The bytes of each file that was set aside, by the path that it had in results/."""
+    folder = study.path / "set_aside"
+    return {"/".join(f.relative_to(folder).parts[1:]): f.read_bytes() for f in files_in(folder)}
+
+
+def test_a_second_run_does_nothing_whatever_the_dates(original, built):
+    shuffle_dates(built)
     assert original.rules_run() == built.rules_run() == []
 
 
@@ -104,61 +122,124 @@ def test_an_edit_to_the_library_reruns_its_users(built, tmp_path):
     assert built.table("models/cards/questions.csv").question.iloc[-1] == "King"
 
 
-@pytest.mark.parametrize("forget", [False, True])
-def test_swapped_values_and_a_change_back_are_noticed(study, forget):
+def test_swapped_values_and_a_change_back_are_noticed(study):
     seen = []
     for x, y in [(0.1, 0.2), (0.2, 0.1), (0.1, 0.2)]:
         study.config({"models": {"m": {"covariation": {"x": x, "y": y, "correlation": 0.3}}}})
-        if forget:
-            shutil.rmtree(study.path / ".snakemake", ignore_errors=True)
-        study.run("results/models/m/answers.csv")
+        study.run("results/models/m/model.csv")
         seen.append(study.tables())
     assert seen[0] == seen[2] != seen[1]
 
 
-@pytest.mark.parametrize("hours", [-1, 9])
-def test_a_change_is_noticed_whatever_dates_a_copy_gives_the_files(study, hours):
+def test_a_partial_build_is_finished_in_a_copy(study):
     def configure(error):
         study.config({"models": {"m": {"selection_task": {"p": 0.2, "q": 0.3, "error": error}}}})
 
     configure(0.1)
-    study.run("results/models/m/model.csv")
-    before = study.tables()
+    study.run("results/models/m/questions.csv")
+    before = study.table("models/m/questions.csv")
     configure(0.2)
-    study.run("--dry-run")
+    study.run("results/models/m/model.csv")
     shutil.rmtree(study.path / ".snakemake")
-    date = time.time() + 3600 * hours
-    for file in study.path.glob("results/**/*"):
-        os.utime(file, (date, date))
-    assert study.rules_run("results/models/m/model.csv") == ["build_model"]
-    assert study.tables() != before
-    assert study.rules_run("results/models/m/model.csv") == []
-
-
-def test_a_users_files_count_by_content_not_by_date(study):
-    model, norm = study.path / "m.csv", study.path / "mine.py"
-    study.config({"norms": ["mine.py:mine"], "models": {"m": "m.csv"}})
-
-    def score(yes, factor):
-        model.write_text(f"question,answer,a,b\nq,yes,{yes},0.9\n")
-        norm.write_text(f"def mine(prior, likelihood): return {factor} * likelihood[..., 0, 0]")
-        for file in (model, norm):
-            os.utime(file, (1e9, 1e9))
-        study.run("results/models/m/questions.csv")
-        return study.table("models/m/questions.csv").mine.item()
-
-    assert [score(0.1, 1), score(0.2, 1), score(0.2, 2)] == [0.1, 0.2, 0.4]
-    model.touch()
+    for hours, name in enumerate(["model", "questions", "answers"], start=1):
+        date = time.time() + 3600 * hours
+        os.utime(study.path / f"results/models/m/{name}.csv", (date, date))
+    assert study.rules_run("results/models/m/questions.csv") == ["score_model"]
+    assert not study.table("models/m/questions.csv").equals(before)
     assert study.rules_run("results/models/m/questions.csv") == []
 
 
-def test_a_removed_study_leaves_the_report(built):
+def test_results_changed_by_hand_are_set_aside_and_built_again(built, original):
+    results = built.path / "results"
+    by_hand = {
+        "models/cards/questions.csv": b"question,impact\nA,99\n",
+        "number_rules/paper/summary.csv": b"",
+        "designs/pair/blank_responses.csv": b"id,sheet\np1,1\n",
+        "tables/mine.tex": b"mine",
+    }
+    for name, content in by_hand.items():
+        (results / name).write_bytes(content)
+    shuffle_dates(built)
+    before = content_digest(results)
+    assert "results/models/cards/questions.csv changed" in built.run("--dry-run")
+    assert content_digest(results) == before and not set_aside(built)
+    printed = built.run("--no-hooks")
+    assert built.tables() == original.tables()
+    assert by_hand.items() <= set_aside(built).items()
+    assert all(Path(name).name in printed.partition("now set aside")[2] for name in by_hand)
+
+    (results / "tables/models_cards_questions.tex").unlink()
+    assert built.rules_run() == ["write_tables"]
+    assert content_digest(results / "tables") == content_digest(original.path / "results/tables")
+
+
+def test_a_folder_without_records_loses_nothing_and_keeps_no_needless_copy(built, original):
+    """As version 0.1.0 left it."""
+    results = built.path / "results"
+    (results / ".records").rename(results / ".recipes")
+    (results / "models/cards/answers.csv").write_bytes(b"typed")
+    built.run("results/models/cards/answers.csv", "results/designs/pair/key.csv")
+    assert set_aside(built) == {"models/cards/answers.csv": b"typed"}
+    assert built.tables() == original.tables()
+    assert not (results / ".recipes").exists()
+
+
+def test_a_replaced_design_is_kept_whole(built):
+    design = built.path / "results/designs/pair"
+    printed = {f"designs/pair/{file.name}": file.read_bytes() for file in design.iterdir()}
+    config = small_config()
+    config["designs"]["pair"]["questions"] = 3
+    built.config(config)
+    assert "designs/pair (differs in" in built.run("results/designs/pair/model.csv")
+    assert set_aside(built) == printed
+    assert not (design / "key.csv").exists()
+
+
+def test_deleting_all_output_spares_a_users_files(built):
+    (built.path / "results/tables/mine.tex").write_bytes(b"mine")
+    built.run("--delete-all-output")
+    assert not built.tables()
+    assert {"tables/mine.tex", "designs/pair/model.csv"} <= set_aside(built).keys()
+
+
+def test_a_users_files_count_by_content_not_by_date(study):
+    (study.path / "own").mkdir()
+    (study.path / "own/mine.py").write_text(
+        "from helper import FACTOR\n"
+        "def mine(prior, likelihood):\n"
+        "    return FACTOR * float(open('weight.txt').read()) * likelihood[..., 0, 0]"
+    )
+    own = {"norms": ["own/mine.py:mine"], "own_norms": {"mine": {"files": "weight.txt"}}}
+    study.config(own | {"models": {"m": "m.csv"}})
+
+    def score(yes, factor, weight):
+        model = f"question,answer,a,b\nq,yes,{yes},0.9\n"
+        files = {"m.csv": model, "own/helper.py": f"FACTOR = {factor}", "weight.txt": f"{weight}"}
+        for name, text in files.items():
+            (study.path / name).write_text(text)
+            os.utime(study.path / name, (1e9, 1e9))
+        study.run("results/models/m/questions.csv")
+        return study.table("models/m/questions.csv").mine.item()
+
+    scores = [score(0.1, 1, 1), score(0.2, 1, 1), score(0.2, 2, 1), score(0.2, 2, 2)]
+    assert scores == [0.1, 0.2, 0.4, 0.8]
+    (study.path / "m.csv").touch()
+    assert study.rules_run("results/models/m/questions.csv") == []
+
+
+def test_a_removed_study_leaves_the_report_and_results(built):
     report, config = built.path / "results" / "report.html", small_config()
     assert ">cards<" in report.read_text(encoding="utf-8")
-    del config["models"]["cards"]
+    del config["models"]["cards"], config["number_rules"]
     built.config(config)
-    assert own_work(built.rules_run()) == ["draw_models"]
+    assert own_work(built.rules_run("--config", "sparse=false")) == ["draw_models"]
     assert ">cards<" not in report.read_text(encoding="utf-8")
+    assert set(set_aside(built)) == {
+        *(f"models/cards/{table}.csv" for table in ("model", "questions", "answers")),
+        *(f"number_rules/paper/{table}.csv" for table in ("rules", "summary")),
+        *(f"figures/number_rules_paper.{kind}" for kind in ("png", "pdf")),
+    }
+    assert not [name for name in built.tables() if "cards" in name or "number_rules" in name]
 
 
 def test_a_config_file_replaces_the_default(study):

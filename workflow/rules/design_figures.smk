@@ -33,7 +33,7 @@ rule draw_designs:
     localrule: True
     resources:
         mem_mb=memory(400),
-        runtime=5,
+        runtime=minutes(5),
     script:
         "../../scripts/draw_designs.py"
 

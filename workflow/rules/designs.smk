@@ -13,12 +13,12 @@ def design_search(wildcards):
     }
 
 
-def design_minutes(wildcards, attempt):
+def design_minutes(wildcards):
     study = settings.designs[wildcards.name]
     sweep = study.questions * (
         study.questions * len(study.norms) ** 2 + 2 * study.hypotheses**2 * study.answers
     )
-    return attempt * (2 + (study.searches or 6) * study.sweeps * sweep // 500_000)
+    return 2 + (study.searches or 6) * study.sweeps * sweep // 500_000
 
 
 def design_materials(wildcards):
@@ -41,7 +41,7 @@ rule optimise_design:
         "results/logs/optimise_design/{name}.log",
     resources:
         mem_mb=memory(500),
-        runtime=design_minutes,
+        runtime=minutes(design_minutes),
     script:
         "../../scripts/optimise_design.py"
 
@@ -60,7 +60,7 @@ rule write_materials:
     localrule: True
     resources:
         mem_mb=memory(300),
-        runtime=2,
+        runtime=minutes(2),
     script:
         "../../scripts/write_materials.py"
 

@@ -15,10 +15,10 @@ def environment_counting(wildcards):
     return {"kinds": len(study.kinds), "extreme": study.extreme}
 
 
-def environment_minutes(wildcards, attempt):
+def environment_minutes(wildcards):
     kinds = settings.environments[wildcards.name].kinds
     work = sum(kind["questions"] ** 2 for kind in kinds) * len(settings.norms)
-    return attempt * (2 + (int(wildcards.stop) - int(wildcards.start)) * work // 10**9)
+    return 2 + (int(wildcards.stop) - int(wildcards.start)) * work // 10**9
 
 
 def environment_tallies(wildcards):
@@ -34,6 +34,8 @@ def environment_tallies(wildcards):
     }
 
 
+# On a cluster, the three steps of one block share a job. Unrelated jobs never do, because when one
+# member of a group fails, Snakemake deletes the outputs of all.
 rule generate_environments:
     input:
         recipe=recipe("generate_environments", environment_trials),
@@ -42,10 +44,10 @@ rule generate_environments:
     log:
         "results/logs/generate_environments/{name}/{start}-{stop}.log",
     group:
-        "environments"
+        "block"
     resources:
         mem_mb=memory(200),
-        runtime=environment_minutes,
+        runtime=minutes(environment_minutes),
     script:
         "../../scripts/generate_environments.py"
 
@@ -59,10 +61,10 @@ rule score_environments:
     log:
         "results/logs/score_environments/{name}/{start}-{stop}.log",
     group:
-        "environments"
+        "block"
     resources:
         mem_mb=memory(400),
-        runtime=environment_minutes,
+        runtime=minutes(environment_minutes),
     script:
         "../../scripts/score_environments.py"
 
@@ -77,10 +79,10 @@ rule tally_environments:
     log:
         "results/logs/tally_environments/{name}/{start}-{stop}.log",
     group:
-        "environments"
+        "block"
     resources:
         mem_mb=memory(400),
-        runtime=environment_minutes,
+        runtime=minutes(environment_minutes),
     script:
         "../../scripts/tally_environments.py"
 
@@ -102,7 +104,7 @@ rule stream_environments:
         "results/logs/stream_environments/{name}/{start}-{stop}.log",
     resources:
         mem_mb=memory(400),
-        runtime=environment_minutes,
+        runtime=minutes(environment_minutes),
     script:
         "../../scripts/stream_environments.py"
 
@@ -118,7 +120,7 @@ rule summarise_environments:
     localrule: True
     resources:
         mem_mb=memory(200),
-        runtime=2,
+        runtime=minutes(2),
     script:
         "../../scripts/summarise_environments.py"
 
@@ -153,7 +155,7 @@ rule draw_environments:
     localrule: True
     resources:
         mem_mb=memory(400),
-        runtime=5,
+        runtime=minutes(5),
     script:
         "../../scripts/draw_environments.py"
 

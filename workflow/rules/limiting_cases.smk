@@ -32,7 +32,7 @@ rule draw_reference_sample:
     localrule: True
     resources:
         mem_mb=memory(500),
-        runtime=2,
+        runtime=minutes(2),
     script:
         "../../scripts/draw_reference_sample.py"
 
@@ -52,11 +52,9 @@ rule find_limiting_cases:
         features="results/limiting_cases/pairs/{a}-{b}-{part}.npy",
     log:
         "results/logs/find_limiting_cases/{a}-{b}-{part}.log",
-    group:
-        "limiting_cases"
     resources:
         mem_mb=memory(500),
-        runtime=10,
+        runtime=minutes(10),
     script:
         "../../scripts/find_limiting_cases.py"
 
@@ -84,7 +82,7 @@ rule summarise_limiting_cases:
     localrule: True
     resources:
         mem_mb=memory(500),
-        runtime=5,
+        runtime=minutes(5),
     script:
         "../../scripts/summarise_limiting_cases.py"
 
@@ -100,7 +98,7 @@ rule draw_limiting_cases:
     localrule: True
     resources:
         mem_mb=memory(400),
-        runtime=5,
+        runtime=minutes(5),
     script:
         "../../scripts/draw_limiting_cases.py"
 

@@ -8,7 +8,7 @@ rule build_model:
     localrule: True
     resources:
         mem_mb=memory(100),
-        runtime=2,
+        runtime=minutes(2),
     script:
         "../../scripts/build_model.py"
 
@@ -23,11 +23,10 @@ rule score_model:
         answers="results/models/{name}/answers.csv",
     log:
         "results/logs/score_model/{name}.log",
-    group:
-        "models"
+    localrule: True
     resources:
         mem_mb=memory(500),
-        runtime=10,
+        runtime=minutes(10),
     script:
         "../../scripts/score_model.py"
 
@@ -48,7 +47,7 @@ rule draw_models:
     localrule: True
     resources:
         mem_mb=memory(400),
-        runtime=5,
+        runtime=minutes(5),
     script:
         "../../scripts/draw_models.py"
 

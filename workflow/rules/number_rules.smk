@@ -6,11 +6,10 @@ rule measure_rules:
         summary="results/number_rules/{name}/summary.csv",
     log:
         "results/logs/measure_rules/{name}.log",
-    group:
-        "number_rules"
+    localrule: True
     resources:
         mem_mb=memory(300),
-        runtime=10,
+        runtime=minutes(10),
     script:
         "../../scripts/measure_rules.py"
 
@@ -40,7 +39,7 @@ rule draw_number_rules:
     localrule: True
     resources:
         mem_mb=memory(300),
-        runtime=5,
+        runtime=minutes(5),
     script:
         "../../scripts/draw_number_rules.py"
 

@@ -34,11 +34,9 @@ rule analyse_participants:
         **participant_tables("{name}"),
     log:
         "results/logs/analyse_participants/{name}.log",
-    group:
-        "participants"
     resources:
         mem_mb=memory(500),
-        runtime=10,
+        runtime=minutes(10),
     script:
         "../../scripts/analyse_participants.py"
 
@@ -60,7 +58,7 @@ rule draw_participants:
     localrule: True
     resources:
         mem_mb=memory(400),
-        runtime=5,
+        runtime=minutes(5),
     script:
         "../../scripts/draw_participants.py"
 

@@ -10,13 +10,13 @@ def plan_settings(wildcards):
     return {"study": subject, "search": {"norms": settings.norms, "max_nodes": study.max_nodes}}
 
 
-def plan_minutes(wildcards, attempt):
+def plan_minutes(wildcards):
     study = settings.plans[wildcards.name]
     if study.random:
         # Few searches use their budget, and these only on large spaces.
         rows = sum(shape["hypotheses"] for shape in study.random.shapes)
-        return attempt * (5 + study.random.spaces * rows**2 // 200_000)
-    return attempt * (5 + len(study.goals) * study.max_nodes // 200_000)
+        return 5 + study.random.spaces * rows**2 // 200_000
+    return 5 + len(study.goals) * study.max_nodes // 200_000
 
 
 def plan_results(name):
@@ -47,7 +47,7 @@ rule plan_questions:
         "results/logs/plan_questions/{name}.log",
     resources:
         mem_mb=memory(500),
-        runtime=plan_minutes,
+        runtime=minutes(plan_minutes),
     script:
         "../../scripts/plan_questions.py"
 
@@ -68,7 +68,7 @@ rule draw_plans:
     localrule: True
     resources:
         mem_mb=memory(400),
-        runtime=5,
+        runtime=minutes(5),
     script:
         "../../scripts/draw_plans.py"
 

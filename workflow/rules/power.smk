@@ -17,10 +17,10 @@ def power_simulation(wildcards):
     }
 
 
-def power_minutes(wildcards, attempt):
+def power_minutes(wildcards):
     study = settings.power[wildcards.name]
     people = sum(size + 20 for size in study.participants) * study.simulations
-    return attempt * (2 + people * len(study.noise) // 100_000)
+    return 2 + people * len(study.noise) // 100_000
 
 
 def power_parts(wildcards):
@@ -42,7 +42,7 @@ rule simulate_power:
         model=r"[\w-]+",
     resources:
         mem_mb=memory(500),
-        runtime=power_minutes,
+        runtime=minutes(power_minutes),
     script:
         "../../scripts/simulate_power.py"
 
@@ -57,7 +57,7 @@ rule gather_power:
     localrule: True
     resources:
         mem_mb=memory(100),
-        runtime=1,
+        runtime=minutes(1),
     script:
         "../../scripts/gather_power.py"
 

@@ -3,7 +3,6 @@ from vuma.report.provenance import shareable, versions
 from vuma.report.replication.published import read_published
 
 PUBLISHED = HOME / "resources/published"
-STAGE_TARGETS = list(targets)
 
 
 report: "../captions/workflow.rst"
@@ -11,7 +10,7 @@ report: "../captions/workflow.rst"
 
 def stage_results(folders=("",)):
     """The stages' tables in these folders of results/."""
-    files = {file.removeprefix("results/"): Path(file) for file in STAGE_TARGETS}
+    files = {file.removeprefix("results/"): Path(file) for file in targets}
     return {
         name: file
         for name, file in files.items()
@@ -74,7 +73,7 @@ rule replicate_papers:
     localrule: True
     resources:
         mem_mb=memory(400),
-        runtime=2,
+        runtime=minutes(2),
     script:
         "../../scripts/replicate_papers.py"
 
@@ -89,7 +88,7 @@ rule write_tables:
     localrule: True
     resources:
         mem_mb=memory(400),
-        runtime=5,
+        runtime=minutes(5),
     script:
         "../../scripts/write_tables.py"
 
@@ -105,9 +104,6 @@ rule write_report:
     localrule: True
     resources:
         mem_mb=memory(400),
-        runtime=5,
+        runtime=minutes(5),
     script:
         "../../scripts/write_report.py"
-
-
-targets += rules.replicate_papers.output + rules.write_tables.output + rules.write_report.output

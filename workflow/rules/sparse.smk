@@ -20,13 +20,13 @@ def sparse_tallies(wildcards):
     return [Path(SPARSE_TALLY.format(**wildcards, start=a, stop=b)) for a, b in jobs]
 
 
-def sparse_minutes(wildcards, attempt):
+def sparse_minutes(wildcards):
     study = settings.sparse[wildcards.name]
     cells = (
         study.space.stat().st_size if study.space else max(study.hypotheses) * max(study.queries)
     )
     games = (int(wildcards.stop) - int(wildcards.start)) * len(study.variants)
-    return attempt * (2 + games * cells // 10**9)
+    return 2 + games * cells // 10**9
 
 
 def sparse_figure(study):
@@ -49,11 +49,9 @@ rule play_games:
         tallies=SPARSE_TALLY,
     log:
         "results/logs/play_games/{name}{shuffled}/{start}-{stop}.log",
-    group:
-        "sparse"
     resources:
-        mem_mb=lambda w, attempt: attempt * (500 if settings.sparse[w.name].space else 200),
-        runtime=sparse_minutes,
+        mem_mb=memory(lambda w: 500 if settings.sparse[w.name].space else 200),
+        runtime=minutes(sparse_minutes),
     script:
         "../../scripts/play_games.py"
 
@@ -72,7 +70,7 @@ rule summarise_games:
     localrule: True
     resources:
         mem_mb=memory(500),
-        runtime=2,
+        runtime=minutes(2),
     script:
         "../../scripts/summarise_games.py"
 
@@ -93,7 +91,7 @@ rule draw_sparse:
     localrule: True
     resources:
         mem_mb=memory(400),
-        runtime=5,
+        runtime=minutes(5),
     script:
         "../../scripts/draw_sparse.py"
 

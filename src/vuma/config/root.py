@@ -1,12 +1,13 @@
 """The whole config, and the message for a wrong one."""
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any, Self
 
 from pydantic import Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from vuma.config.base import Count, Named, Norms, Section, Whole
+from vuma.config.base import Count, Named, Norms, Section, Sweep, UserFile, Whole
 from vuma.config.designs import DesignStudy, PowerStudy
 from vuma.config.environments import EnvironmentStudy
 from vuma.config.limiting_cases import LimitingCases
@@ -17,7 +18,7 @@ from vuma.config.plans import PlanStudy
 from vuma.config.sizes import check_sizes
 from vuma.config.sparse import SparseStudy
 from vuma.errors import InputError
-from vuma.norms.names import NELSON
+from vuma.norms.names import NELSON, own_function
 
 
 class Figures(Section):
@@ -25,11 +26,18 @@ class Figures(Section):
     font_size: float = Field(default=9, ge=4, le=24)
 
 
+class OwnNorm(Section):
+    """What one of the user's own norms needs besides its code."""
+
+    files: Sweep[UserFile]
+
+
 class Config(Section):
     """A stage whose section is left out is switched off."""
 
     seed: Whole = 2005
     norms: Norms = list(NELSON)
+    own_norms: dict[str, OwnNorm] = {}  # by the name of the function
     reference_trials: Count = Field(100_000, ge=100, le=2_000_000)
     figures: Figures = Figures()
 
@@ -56,6 +64,19 @@ class Config(Section):
         return self
 
     @model_validator(mode="after")
+    def _own_norms_are_used(self) -> Self:
+        """Or a misspelt name would leave a norm's files untracked."""
+        compared = [study.norms for study in self.designs.values()]
+        compared += [study.norms or [] for study in self.power.values()]
+        used = {own[1] for own in map(own_function, chain(self.norms, *compared)) if own}
+        if unknown := sorted(self.own_norms.keys() - used):
+            raise ValueError(
+                "own_norms takes the FUNCTION of a norm that is listed as FILE.py:FUNCTION "
+                f"({', '.join(sorted(used)) or 'there are none'}), not {unknown[0]}"
+            )
+        return self
+
+    @model_validator(mode="after")
     def _known_models(self) -> Self:
         if both := sorted(self.models.keys() & self.designs.keys()):
             raise ValueError(f"models and designs both have a {both[0]}: rename one")
@@ -76,10 +97,15 @@ class Config(Section):
         return self
 
 
+def is_false(value: object) -> bool:
+    """Snakemake passes `--config sparse=false` on as text."""
+    return value is False or value == "false"
+
+
 def load_config(given: Mapping[str, Any]) -> Config:
     """The checked config, or one error that names every wrong key."""
     # `--config sparse=false` switches a stage off, and so does a section with nothing under it.
-    on = {key: value for key, value in given.items() if value is not None and value is not False}
+    on = {key: value for key, value in given.items() if not (value is None or is_false(value))}
     try:
         return Config.model_validate(on)
     except ValidationError as error:

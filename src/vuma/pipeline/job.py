@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import re
 import shutil
 import sys
 import time
@@ -15,10 +16,13 @@ from types import SimpleNamespace
 from typing import Any
 
 from vuma.errors import InputError
-from vuma.pipeline.fingerprint import code_digest, content_digest
-from vuma.pipeline.recipes import mark_made, read_recipe
+from vuma.pipeline.fingerprint import code_digest, content_digest, files_in
+from vuma.pipeline.recipes import drop_other_recipes, mistake_mark, read_recipe
+from vuma.pipeline.records import digests, write_record
 
 PARTIAL = Path("results/.partial")
+
+_WITHHELD = "The message may name a participant, so it is in the job's printed output, not here."
 
 log = logging.getLogger(__name__)
 
@@ -41,11 +45,17 @@ def run_job(snakemake: Any) -> Iterator[Job]:
     # A short job would spend a quarter of its time searching its libraries for garbage.
     gc.freeze()
     gc.set_threshold(20_000)
-    with _reporting(snakemake.rule, Path(snakemake.log[0])):
-        recipe_file = Path(snakemake.input.recipe[0])
-        recipe = read_recipe(recipe_file)
-        recipe_file.touch()  # Snakemake refuses outputs that are older than an input
+    recipe_file = Path(snakemake.input.recipe[0])
+    recipe = read_recipe(recipe_file)
+    with _reporting(snakemake.rule, Path(snakemake.log[0]), recipe_file, recipe["private"]):
         log.info("Settings: %s", recipe_file)
+        sources = list(map(Path, snakemake.input))
+        for source in sources:
+            # Snakemake refuses outputs that are older than an input, as after unzipping in
+            # another time zone.
+            if source.stat().st_mtime > time.time():
+                source.touch()
+        made_from = digests(source for source in sources if source != recipe_file)
         with _staging(f"{snakemake.rule}.{recipe_file.parent.name}.") as stage:
             for output in snakemake.output:
                 (stage / output).parent.mkdir(parents=True, exist_ok=True)
@@ -55,29 +65,46 @@ def run_job(snakemake: Any) -> Iterator[Job]:
             _check_unchanged(recipe, Path(snakemake.scriptdir, f"{snakemake.rule}.py"))
             for output in snakemake.output:
                 _flush(stage / output)
-            mark_made(recipe_file)
+                write_record(Path(output), stage, recipe_file, made_from)
             for output in snakemake.output:
                 (stage / output).replace(output)
+        drop_other_recipes(recipe_file)
         log.info("Done in %.1f s.", time.perf_counter() - started)
     gc.freeze()  # or Python searches once more as it exits
 
 
 @contextmanager
-def _reporting(rule: str, log_file: Path) -> Iterator[None]:
+def _reporting(rule: str, log_file: Path, recipe_file: Path, private: list[str]) -> Iterator[None]:
     """Log to the file. A user's mistake or a full disk ends the job without a traceback."""
     try:
         logging.raiseExceptions = False  # a log on a full disk must not bury the message
-        style = "%(asctime)s %(levelname)s %(message)s"
-        logging.basicConfig(filename=log_file, filemode="w", encoding="utf-8", format=style)
+        handler = logging.FileHandler(log_file, "w", encoding="utf-8")
+        handler.setFormatter(_Discreet(private))
+        logging.basicConfig(handlers=[handler])
         logging.getLogger("vuma").setLevel(logging.INFO)
         logging.captureWarnings(True)
         yield
     except (InputError, OSError) as error:
-        log.error("%s", error)
+        log.error("%s", _WITHHELD if private else error)
+        if isinstance(error, InputError) and not isinstance(error.__cause__, MemoryError):
+            mistake_mark(recipe_file).touch()
         sys.exit(f"{rule} failed: {error}")
     except Exception:
-        log.exception("This is a fault in vuma.")
+        log.error("This is a fault in vuma. %s", _WITHHELD if private else "", exc_info=not private)
         raise
+
+
+class _Discreet(logging.Formatter):
+    """Leaves these paths out of a log's messages, which read "FILE: ..." or "FILE, row ..."."""
+
+    def __init__(self, private: list[str]) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(message)s")
+        self._private = sorted(private, key=len, reverse=True)
+
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        for path in self._private:
+            record.message = re.sub(rf"{re.escape(path)}(?=[:,])", "(responses)", record.message)
+        return super().formatMessage(record)
 
 
 @contextmanager
@@ -101,13 +128,13 @@ def _named(files: Any, place: Callable[[str], Path]) -> SimpleNamespace:
 def _check_unchanged(recipe: dict[str, Any], script: Path) -> None:
     """Refuse results that were not made from what the recipe says."""
     changed = [file for file, old in recipe["files"].items() if content_digest(Path(file)) != old]
-    if changed or code_digest(script) != recipe["code"]:
+    if changed or code_digest(script) != recipe["code"]["script"]:
         what = changed[0] if changed else "vuma's code"
         raise InputError(f"{what} changed during the run. Run snakemake again.")
 
 
 def _flush(output: Path) -> None:
     """Put the bytes on disk, so that a power cut cannot leave a short file under its final name."""
-    for file in filter(Path.is_file, output.rglob("*")) if output.is_dir() else [output]:
+    for file in files_in(output):
         with file.open("r+b") as stream:
             os.fsync(stream.fileno())

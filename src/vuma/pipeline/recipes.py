@@ -1,41 +1,63 @@
-"""Recipes: the one mechanism that keeps results from going stale.
+"""Recipes: everything that a job's results depend on, besides other results.
 
 A recipe is a file that holds a job's settings, with digests of its code and of the user's files.
-It is named after its own digest and is an input of the job. Until the job has made its outputs
-from it, it is dated after them, so Snakemake reruns the job even without its `.snakemake/` folder.
-The job reads its settings from the recipe, so it can depend on nothing that is not in there.
+It is named after its own digest and is an input of the job. The job reads its settings from the
+recipe, so it can depend on nothing that is not in there. Settings name files of responses, which
+may be named after people, so recipes are kept out of results/.
 """
 
 import json
-import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from vuma.norms.names import own_function
-from vuma.pipeline.fingerprint import RECIPES, code_digest, content_digest, digest, write_whole
+from vuma.pipeline.fingerprint import (
+    SCRATCH,
+    code_digest,
+    content_digest,
+    digest,
+    files_in,
+    own_code,
+    write_whole,
+)
 
 _content_digest = cache(content_digest)
 
 
-def recipe_inputs(script: Path, wildcards: dict[str, str], settings: dict[str, Any]) -> list[str]:
-    """The recipe of one job, written if it is new, and the results that its settings name."""
-    paths = dict.fromkeys(_paths(settings))
+def write_recipe(
+    script: Path,
+    wildcards: dict[str, str],
+    settings: dict[str, Any],
+    norm_files: Mapping[str, list[Path]],
+    private: Collection[Path],
+) -> tuple[Path, list[Path]]:
+    """The recipe of one job, and the results that its settings name.
+
+    `norm_files` has the data files of the user's own norms, by the name of the function.
+    `private` has the files whose names and contents must stay out of a job's log.
+    """
+    leaves = list(_leaves(settings))
+    paths = [leaf for leaf in leaves if isinstance(leaf, Path)]
+    code = {"script": code_digest(script)}
+    for leaf in leaves:
+        if isinstance(leaf, str) and (own := own_function(leaf)) and own[0].is_file():
+            modules, code[leaf] = own_code(own[0])
+            paths += [*modules, *norm_files.get(own[1], ())]
     built = {path for path in paths if path.parts[:1] == ("results",)}
     recipe = {
         "settings": settings,
         "files": {str(path): _content_digest(path) for path in paths if path not in built},
-        "code": code_digest(script),
+        "code": code,
+        "private": [str(path) for path in paths if path in private],
     }
     text = json.dumps(recipe, default=_path_as_json, indent=1)
     job = digest(repr(sorted(wildcards.items())).encode())
-    path = RECIPES / script.stem / job / f"{digest(text.encode())}.json"
-    if not path.exists():
+    path = SCRATCH / "recipes" / script.stem / job / f"{digest(text.encode())}.json"
+    if not path.exists() or path.read_text(encoding="utf-8") != text:
         write_whole(path, text)
-    if not path.with_suffix(".made").exists():
-        _date_after_the_outputs(path)
-    return [str(path), *sorted(map(str, built))]
+    return path, sorted(built)
 
 
 def read_recipe(path: Path) -> dict[str, Any]:
@@ -43,31 +65,24 @@ def read_recipe(path: Path) -> dict[str, Any]:
     return recipe
 
 
-def mark_made(path: Path) -> None:
-    """Record that the job's outputs follow this recipe, and no other."""
-    for other in path.parent.iterdir():
-        if other != path:
+def mistake_mark(recipe: Path) -> Path:
+    """The file by which a job tells Snakemake's main process that a retry would be in vain."""
+    return recipe.with_suffix(".mistake")
+
+
+def drop_other_recipes(recipe: Path) -> None:
+    """Delete the recipes that this job had before."""
+    for other in files_in(recipe.parent):
+        if other != recipe:
             other.unlink(missing_ok=True)
-    path.with_suffix(".made").touch()
 
 
-def _date_after_the_outputs(path: Path) -> None:
-    path.touch()
-    for made in path.parent.glob("*.made"):
-        # Results can be dated in the future, as after unzipping in another time zone.
-        if (dated := made.stat().st_mtime) > path.stat().st_mtime:
-            os.utime(path, (dated + 600, dated + 600))
-
-
-def _paths(value: Any) -> Iterator[Path]:
-    """Every path in the settings, with the file of each of the user's own norms."""
-    if isinstance(value, Path):
-        yield value
-    elif isinstance(value, str) and (own := own_function(value)) and own[0].is_file():
-        yield own[0]
-    elif isinstance(value, dict | list | tuple):
+def _leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, dict | list | tuple):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _paths(item)
+            yield from _leaves(item)
+    else:
+        yield value
 
 
 def _path_as_json(value: object) -> dict[str, str]:
