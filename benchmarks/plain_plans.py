@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 
-from vuma.studies.spaces import Space
+from vuma.spaces import Space
 
 
 def plain_optimum(space: Space, costs: Mapping[str, float] | None = None) -> float:

@@ -7,8 +7,8 @@ from examples import models
 from numpy.testing import assert_allclose
 
 import vuma
-from vuma import scoring
 from vuma.norms.names import NELSON
+from vuma.scoring import chunks
 
 PRIOR, QUESTION = [0.5, 0.5], [[[0.2, 0.8], [0.6, 0.4]]]
 
@@ -19,7 +19,7 @@ def test_chunking_changes_nothing(monkeypatch, shape, chunk):
     model = models(*shape, awkward=0.1, choices=(0, 1))
     norms = [*NELSON, "sharma_mittal(2, 3)", "probability_of_certainty"]
     whole = vuma.usefulness_by_norm(*model, norms), vuma.answer_usefulness(*model, "impact")
-    monkeypatch.setattr(scoring, "CHUNK", chunk)
+    monkeypatch.setattr(chunks, "CHUNK", chunk)
     assert_allclose(vuma.usefulness_by_norm(*model, norms), whole[0], rtol=1e-10)
     assert_allclose(vuma.answer_usefulness(*model, "impact"), whole[1], rtol=1e-10)
 

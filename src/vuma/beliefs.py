@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from vuma.errors import InputError
 
 Floats = NDArray[np.float64]
+Codes = NDArray[np.integer[Any]]  # (H, Q): the number of the answer that each hypothesis gives
 
 MAX_HYPOTHESES = 1_000_000
 SUM_TOLERANCE = 1e-6  # lets float32 through, and no mistake
@@ -42,6 +42,31 @@ def yes_or_no(yes: ArrayLike) -> Floats:
     """The distributions (..., 2) of two outcomes, from the probability (...) of the first."""
     yes = np.asarray(yes, dtype=float)
     return np.stack([yes, 1 - yes], axis=-1)
+
+
+def yes_is_second(answers: Sequence[Sequence[str]]) -> NDArray[np.bool_]:
+    """Which questions (Q,) have two answers, and call the second yes. Otherwise the first is."""
+    return np.array([len(each) == 2 and each[1].strip().casefold() == "yes" for each in answers])
+
+
+def is_certain(likelihood: Floats) -> bool:
+    """Whether a likelihood (Q, H, A) holds only 0 and 1. A glance at its start rules out most."""
+    return all(((part == 0) | (part == 1)).all() for part in (likelihood[0, :100], likelihood))
+
+
+def answer_codes(likelihood: Floats) -> Codes:
+    """The answers of a likelihood (Q, H, A) that is certain."""
+    numbers = np.arange(likelihood.shape[-1], dtype=float)
+    codes: Codes = (likelihood @ numbers).astype(np.min_scalar_type(len(numbers))).T
+    return codes
+
+
+class Shape(NamedTuple):
+    """What decides the norms that can score a model."""
+
+    hypotheses: int
+    answers: int  # of the question that has most
+    certain: bool = False  # each hypothesis has one answer to each question
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,15 +104,15 @@ class BeliefModel:
             check_distributions(by_answer, 0, f"likelihood of the answers to {question!r}")
 
     @property
-    def shape(self) -> tuple[int, int]:
-        """The numbers of hypotheses and answers, which decide the norms that can score it."""
-        return self.likelihood.shape[1], self.likelihood.shape[2]
+    def shape(self) -> Shape:
+        _, hypotheses, answers = self.likelihood.shape
+        return Shape(hypotheses, answers, is_certain(self.likelihood))
 
-    @cached_property
+    @property
     def yes_first(self) -> Floats:
         """The likelihood as norms see it: of two answers, one called yes comes first."""
-        turned = [len(each) == 2 and each[1].strip().casefold() == "yes" for each in self.answers]
-        if not any(turned):
+        turned = yes_is_second(self.answers)
+        if not turned.any():
             return self.likelihood
         likelihood = self.likelihood.copy()
         likelihood[turned, :, :2] = likelihood[turned, :, 1::-1]

@@ -42,7 +42,9 @@ def test_csv_is_what_the_workflow_writes(capsys, default_run):
 
 def test_a_large_model_leaves_diagnosticity_out_with_a_note(tmp_path, capsys):
     file = tmp_path / "large.csv"
-    file.write_text(f"question,answer,{','.join(f'h{h}' for h in range(6000))}\nq,y{',0,1' * 3000}")
+    file.write_text(
+        f"question,answer,{','.join(f'h{h}' for h in range(6000))}\nq,y{',.2,1' * 3000}"
+    )
     assert main(["score", str(file)]) == 0
     out, err = capsys.readouterr()
     assert out.split()[:2] == ["question", "information_gain"]

@@ -9,9 +9,9 @@ from vuma.figures.plans import draw_summary
 from vuma.figures.style import save_figures
 from vuma.figures.trees import draw_trees
 from vuma.files.results import read_result, write_table
+from vuma.spaces import Space
 from vuma.studies.planning.compare import plan_model, plan_space
 from vuma.studies.planning.shortfall import plan_random_spaces, random_space
-from vuma.studies.spaces import Space
 
 MODEL = BeliefModel(
     ("1", "NA"),

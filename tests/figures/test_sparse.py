@@ -4,7 +4,7 @@ import pytest
 from vuma.config.sparse import SparseStudy
 from vuma.figures.sparse import draw_curves
 from vuma.figures.sparse_sweep import draw_sweep
-from vuma.studies.spaces import Space
+from vuma.spaces import Space
 from vuma.studies.sparse.games import play
 from vuma.studies.sparse.summaries import study_tables
 from vuma.studies.sparse.variants import variants

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from vuma.files.cells import fold, heads_notes, number
 from vuma.files.results import rows_as_csv
 from vuma.files.tables import Table, read_table
-from vuma.studies.spaces import YES_NO, Space
+from vuma.spaces import YES_NO, Space
 
 log = logging.getLogger(__name__)
 

@@ -7,13 +7,14 @@ from functools import cache, partial
 
 import numpy as np
 
-from vuma.beliefs import BeliefModel
+from vuma.beliefs import BeliefModel, Shape
 from vuma.errors import InputError
 from vuma.norms import heuristics, nelson, positive_testing
 from vuma.norms.names import norm_name, own_function, parse
 from vuma.norms.own import OwnFormula, load_norm, own_norm
 from vuma.norms.questions import Norm
 from vuma.norms.sharma_mittal import sharma_mittal
+from vuma.spaces import Space
 
 NormLike = str | Norm | OwnFormula
 Norms = NormLike | Iterable[NormLike]
@@ -23,7 +24,9 @@ _NAMED = {norm.name: norm for norm in (*nelson.NORMS, *heuristics.NORMS, *positi
 log = logging.getLogger(__name__)
 
 
-def resolve(norms: Norms, shapes: Iterable[BeliefModel | tuple[int, int]] = ()) -> list[Norm]:
+def resolve(
+    norms: Norms, shapes: Iterable[BeliefModel | Space | Shape | tuple[int, int]] = ()
+) -> list[Norm]:
     """One norm or several as a list, in order, with each once and each under a name of its own.
 
     `shapes` holds models, or their numbers of (hypotheses, answers). A norm that cannot score all
@@ -39,7 +42,7 @@ def resolve(norms: Norms, shapes: Iterable[BeliefModel | tuple[int, int]] = ()) 
                 f"Two different norms have the same name, {norm.name}, and results tell norms "
                 "apart by name. Give each function a name of its own."
             )
-    sizes = sorted({shape if isinstance(shape, tuple) else shape.shape for shape in shapes})
+    sizes = sorted({Shape(*shape) if isinstance(shape, tuple) else shape.shape for shape in shapes})
     kept = []
     for _, norm in found.values():
         if refusal := next(filter(None, (norm.refusal(*size) for size in sizes)), None):

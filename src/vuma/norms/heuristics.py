@@ -6,6 +6,7 @@ import numpy as np
 
 from vuma.beliefs import Floats
 from vuma.norms.questions import HYPOTHESES, ROUNDING, Norm, Questions
+from vuma.norms.shortcuts import Beliefs, CertainSums
 
 
 def probability_of_certainty(
@@ -20,7 +21,15 @@ def probability_of_certainty(
             certain = q.posterior.max(HYPOTHESES) >= threshold * (1 - ROUNDING)
         return q.over_answers(certain)
 
-    return Norm(name, question)
+    def if_certain(b: Beliefs[CertainSums]) -> Floats:
+        if threshold == 1:
+            certain = b.answers.sums(np.sign(b.weights)) == 1
+        else:
+            certain = b.answers.maxima(b.weights) >= b.mass * threshold * (1 - ROUNDING)
+        chance: Floats = (b.probability * certain).sum(axis=0)
+        return chance
+
+    return Norm(name, question, if_certain=if_certain)
 
 
 def _largest_difference(pair: Floats) -> Floats:
@@ -39,5 +48,9 @@ NORMS = (
         needs_two_answers=True,
     ),
     Norm("take_the_difference", lambda q: _largest_difference(q.joint), needs_two_hypotheses=True),
-    Norm("any_informative", lambda q: q.telling.any(axis=0).astype(float)),
+    Norm(
+        "any_informative",
+        lambda q: q.telling.any(axis=0).astype(float),
+        if_certain=lambda b: b.split.astype(float),
+    ),
 )

@@ -5,11 +5,13 @@ here as a sum of non-negative terms, which keeps small values accurate and zeros
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from vuma.beliefs import Floats
 from vuma.norms.questions import ANSWERS, HYPOTHESES, ROUNDING, Norm, Questions
+from vuma.norms.shortcuts import TINY, Beliefs, CertainSums, NoisySums, entropy, others
 
 MAX_PAIRWISE_HYPOTHESES = 5_000
 
@@ -96,6 +98,27 @@ def _mutual_information(q: Questions) -> Floats:
     return q.without_noise(q.over_answers(q.over_prior(terms)) * np.log2(np.e))
 
 
+def _information_if_certain(b: Beliefs[CertainSums]) -> Floats:
+    """The entropy of the answers: the expectation of -log2 P(a)."""
+    surprise = np.log1p(b.rest / (b.mass + TINY))
+    bits: Floats = np.einsum("asq,asq->sq", b.mass, surprise) * (np.log2(np.e) / b.total)
+    return bits
+
+
+def _information_if_noisy(b: Beliefs[NoisySums]) -> Floats:
+    """The entropy of the answers, less their expected entropy given the hypothesis."""
+    before = entropy(b.probability)
+    nats = before - b.weights @ b.answers.noise / b.total
+    # Above this, the rounding of the two entropies leaves their difference ten digits.
+    doubtful = nats < 1e-6 * (10 + np.sqrt(b.weights.shape[1])) * (1 + before)
+    if doubtful.any():
+        nats[doubtful] = np.nan
+        some = doubtful.any(axis=0).nonzero()[0]
+        nats[:, some] = np.where(b.answers.alike(b.weights, some), 0.0, nats[:, some])
+    bits: Floats = nats * np.log2(np.e)
+    return bits
+
+
 def _answer_probability_gain(q: Questions) -> Floats:
     """max P(h|a) - max P(h)."""
     gain: Floats = q.posterior.max(HYPOTHESES) - q.prior.max(HYPOTHESES)
@@ -109,6 +132,14 @@ def _probability_gain(q: Questions) -> Floats:
     # Wider than ROUNDING: a complement such as 1 - 0.999 has lost some of its digits.
     loss *= loss > 1e-12 * best
     gain: Floats = loss.sum(ANSWERS).min(HYPOTHESES)
+    return gain
+
+
+def _probability_gain_if_certain(b: Beliefs[CertainSums]) -> Floats:
+    """The likeliest hypothesis of each answer, but for the one that is the best guess already."""
+    even = np.array_equal(b.weights, b.weights > 0)
+    likeliest = np.minimum(b.mass, 1) if even else b.answers.maxima(b.weights)
+    gain: Floats = others(likeliest).min(axis=0) / b.total
     return gain
 
 
@@ -126,11 +157,27 @@ def _impact(q: Questions) -> Floats:
     return q.without_noise(q.over_prior(np.abs(shift)).sum(axis=0) / len(q.prior))
 
 
+def _impact_if_certain(b: Beliefs[CertainSums]) -> Floats:
+    """2 / H times the sum of P(a) (1 - P(a))."""
+    scale = 2 / b.weights.shape[1] / b.total**2
+    impact: Floats = np.einsum("asq,asq->sq", b.mass, b.rest) * scale
+    return impact
+
+
+_INFORMATION = Norm(
+    "information_gain",
+    question=_mutual_information,
+    answer=_answer_information_gain,
+    if_certain=_information_if_certain,
+    if_noisy=_information_if_noisy,
+)
+
 NORMS = (
     Norm(
         "diagnosticity",
         question=lambda q: 1 + _over_pairs(q, _excess_ratio),
         answer=lambda q: 1 + _between_two(q, _excess_ratio),
+        if_certain=lambda b: np.where(b.split, np.inf, 1.0),
         max_hypotheses=MAX_PAIRWISE_HYPOTHESES,
         max_hypotheses_for_answers=2,
     ),
@@ -138,11 +185,17 @@ NORMS = (
         "log_diagnosticity",
         question=lambda q: _over_pairs(q, _log_ratio),
         answer=lambda q: _between_two(q, _log_ratio),
+        if_certain=lambda b: np.where(b.split, np.inf, 0.0),
         max_hypotheses=MAX_PAIRWISE_HYPOTHESES,
         max_hypotheses_for_answers=2,
     ),
-    Norm("information_gain", _mutual_information, _answer_information_gain),
-    Norm("kl_distance", _mutual_information, _answer_kl_distance),
-    Norm("probability_gain", _probability_gain, _answer_probability_gain),
-    Norm("impact", _impact, _answer_impact),
+    _INFORMATION,
+    replace(_INFORMATION, name="kl_distance", answer=_answer_kl_distance),
+    Norm(
+        "probability_gain",
+        question=_probability_gain,
+        answer=_answer_probability_gain,
+        if_certain=_probability_gain_if_certain,
+    ),
+    Norm("impact", _impact, _answer_impact, if_certain=_impact_if_certain),
 )

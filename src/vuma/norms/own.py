@@ -47,7 +47,7 @@ def own_norm(function: OwnFormula, name: str) -> Norm:
             )
         return values[:, 0]
 
-    return Norm(name, question)
+    return Norm(name, question, own=True)
 
 
 def load_norm(file: Path, name: str) -> Norm:

@@ -1,28 +1,24 @@
 """Asking in the hope of a yes, as in Perfors and Navarro (2009)."""
 
-import numpy as np
-
 from vuma.beliefs import Floats
-from vuma.norms.questions import HYPOTHESES, YES, Norm, Questions
+from vuma.norms.questions import YES, Norm, Questions
+from vuma.norms.shortcuts import Beliefs, Sums
 
 _TIED = 1e-9  # wider than rounding, since a belief may come from many updates
 
 
-def _positive_test(q: Questions) -> Floats:
+def _positive_test(q: Questions | Beliefs[Sums]) -> Floats:
     """P(yes)."""
     yes: Floats = q.probability[YES]
     return yes
 
 
-def _positivity(q: Questions) -> Floats:
+def _positivity(q: Questions | Beliefs[Sums]) -> Floats:
     """P(yes | the likeliest hypothesis), or its mean over those that tie."""
-    likeliest = q.prior >= q.prior.max(HYPOTHESES) * (1 - _TIED)
-    mean: Floats = np.einsum("h...,h...->...", likeliest[:, 0], q.stated[:, YES])
-    mean /= likeliest.sum(HYPOTHESES)[0]
-    return mean
+    return _positive_test(q.given_likeliest(_TIED))
 
 
-NORMS = (
-    Norm("positive_test", _positive_test, needs_two_answers=True),
-    Norm("positivity", _positivity, needs_two_answers=True),
+NORMS = tuple(
+    Norm(name, formula, if_certain=formula, if_noisy=formula, needs_two_answers=True)
+    for name, formula in [("positive_test", _positive_test), ("positivity", _positivity)]
 )

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vuma.beliefs import Floats
+from vuma.beliefs import MAX_HYPOTHESES, Floats
+from vuma.norms.once import once
+from vuma.norms.shortcuts import Beliefs, CertainSums, NoisySums
 
 ROUNDING = 1e-14  # probabilities this close, relative to their size, are one probability
 
@@ -26,7 +27,7 @@ class Questions:
     prior: Floats
     stated: Floats
 
-    @cached_property
+    @once
     def likelihood(self) -> Floats:
         """P(answer | hypothesis), (H, A, N).
 
@@ -39,34 +40,39 @@ class Questions:
         stand_in = np.take_along_axis(self.stated, likeliest, HYPOTHESES)
         return np.where(self.prior > 0, self.stated, stand_in)
 
-    @cached_property
+    @once
     def probability(self) -> Floats:
         """P(answer), (A, N)."""
-        return self.over_prior(self.likelihood)
+        return self.over_prior(self.stated)
 
-    @cached_property
+    @once
     def joint(self) -> Floats:
         """P(hypothesis, answer), (H, A, N)."""
         return self.prior * self.likelihood
 
-    @cached_property
+    @once
     def log_likelihood(self) -> Floats:
         """ln P(answer | hypothesis), (H, A, N)."""
         return np.log(self.likelihood)
 
-    @cached_property
+    @once
     def posterior(self) -> Floats:
         """P(hypothesis | answer), (H, A, N). An answer that tells nothing leaves the prior."""
         # Scaled first, or a rare answer's joint probabilities could all underflow.
         joint = self.prior * (self.likelihood / self.likelihood.max(HYPOTHESES))
         return np.where(self.telling, joint / joint.sum(HYPOTHESES), self.prior)
 
-    @cached_property
+    @once
     def telling(self) -> NDArray[np.bool_]:
         """Whether the hypotheses differ on each answer, (A, N)."""
         most, least = self.likelihood.max(HYPOTHESES), self.likelihood.min(HYPOTHESES)
         telling: NDArray[np.bool_] = most - least > ROUNDING * most
         return telling
+
+    def given_likeliest(self, tied: float) -> "Questions":
+        """The questions to one who holds only the hypotheses within `tied` of the likeliest."""
+        likeliest = self.prior >= self.prior.max(HYPOTHESES) * (1 - tied)
+        return Questions(likeliest / likeliest.sum(HYPOTHESES), self.stated)
 
     def over_prior(self, values: Floats) -> Floats:
         """The expectation (A, N) of `values` (H, A, N) over the prior."""
@@ -96,23 +102,33 @@ class Norm:
 
     `question` gives (N,) and `answer` gives (A, N). `merit` stands in for `question` when
     questions are compared, for a norm whose values can underflow.
+
+    `if_certain` and `if_noisy` are optional shortcuts to `question` for one model under S beliefs.
+    They give (S, Q), with NaN where they might be less accurate and leave the value to `question`.
     """
 
     name: str
     question: Formula
     answer: Formula | None = None
     merit: Formula | None = None
+    if_certain: Callable[[Beliefs[CertainSums]], Floats] | None = None
+    if_noisy: Callable[[Beliefs[NoisySums]], Floats] | None = None
+    own: bool = False
     max_hypotheses: int | None = None
     max_hypotheses_for_answers: int | None = None
     needs_two_hypotheses: bool = False
     needs_two_answers: bool = False
 
-    def refusal(self, hypotheses: int, answers: int) -> str | None:
-        """Why the norm cannot score questions of this shape, or None if it can."""
+    def refusal(self, hypotheses: int, answers: int, certain: bool = False) -> str | None:
+        """Why the norm cannot score questions of this `Shape`, or None if it can."""
         if self.needs_two_hypotheses and hypotheses != 2:
             return f"{self.name} needs two hypotheses, not {hypotheses:,}"
         if self.needs_two_answers and answers > 2:
             return f"{self.name} needs yes/no questions, not {answers:,} answers"
+        if certain and self.if_certain:
+            return None
+        if hypotheses > MAX_HYPOTHESES:
+            return f"{self.name} takes up to {MAX_HYPOTHESES:,} hypotheses, not {hypotheses:,}"
         if self.max_hypotheses and hypotheses > self.max_hypotheses:
             return (
                 f"{self.name} compares every pair of hypotheses, so it takes up to "

@@ -10,13 +10,13 @@ from vuma.errors import InputError
 from vuma.files.spaces import read_space
 from vuma.norms.names import HEURISTICS, NELSON
 from vuma.scoring import usefulness
+from vuma.spaces import Space
 from vuma.studies.planning import progress, search
 from vuma.studies.planning.bounds import sparse_depths
 from vuma.studies.planning.compare import plan_space
 from vuma.studies.planning.search import optimum
 from vuma.studies.planning.shortfall import plan_random_spaces, random_space
 from vuma.studies.planning.space_game import SpaceGame
-from vuma.studies.spaces import Space
 
 ROOT = Path(__file__).parents[3]
 plain_optimum = runpy.run_path(ROOT / "benchmarks/plain_plans.py")["plain_optimum"]

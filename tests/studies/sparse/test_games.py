@@ -8,7 +8,7 @@ import plain_games
 import pytest
 
 from vuma.errors import InputError
-from vuma.studies.spaces import Space
+from vuma.spaces import Space
 from vuma.studies.sparse.deals import RandomSpace
 from vuma.studies.sparse.games import Learner, add, play
 from vuma.studies.sparse.limits import BLOCK

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from vuma.studies.spaces import Space
+from vuma.spaces import Space
 from vuma.studies.sparse.deals import RandomSpace
 from vuma.studies.sparse.games import Learner, play
 from vuma.studies.sparse.summaries import curves, inseparable, study_tables, summary

@@ -41,7 +41,7 @@ def separations(
         log.warning("No separations: %s.", refusal)
         return pd.DataFrame(columns=COLUMNS)
     sample = reference_sample(seed, reference_trials, hypotheses, answers)
-    scales = scales_of(resolve(norms, [model]), *sample)
+    scales = scales_of(resolve(norms, [(hypotheses, answers)]), *sample)
     return separations_on(model, list(scales), list(scales.values()))
 
 

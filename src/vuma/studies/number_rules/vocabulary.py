@@ -8,10 +8,10 @@ from numbers import Integral
 import numpy as np
 
 from vuma.errors import InputError
+from vuma.spaces import Space
 from vuma.studies.number_rules import properties
 from vuma.studies.number_rules.limits import range_refusal
 from vuma.studies.number_rules.properties import Answers, Numbers
-from vuma.studies.spaces import Space
 from vuma.studies.sparse.limits import MAX_CELLS
 
 Test = Callable[[Numbers], Answers]

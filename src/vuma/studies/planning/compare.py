@@ -11,6 +11,7 @@ from vuma.beliefs import BeliefModel
 from vuma.errors import InputError
 from vuma.norms.catalogue import Norms, resolve
 from vuma.norms.names import NELSON
+from vuma.spaces import Space
 from vuma.studies.planning.belief_game import TIE_BREAK, BeliefGame, confident, error, uncertainty
 from vuma.studies.planning.evidence import Evidence
 from vuma.studies.planning.greedy import greedy_trees
@@ -18,7 +19,6 @@ from vuma.studies.planning.joint import Joint
 from vuma.studies.planning.search import MAX_NODES, Optimum, optimum
 from vuma.studies.planning.space_game import SpaceGame
 from vuma.studies.planning.trees import Game, Node, State
-from vuma.studies.spaces import Space
 
 
 class Plans(NamedTuple):
@@ -62,7 +62,7 @@ def plan_model(
     """
     evidence = Evidence(model, joint)
     game = BeliefGame(evidence, budget, confidence)
-    greedy = greedy_trees(game, resolve(norms, [model]))
+    greedy = greedy_trees(game, resolve(norms, [model.shape[:2]]))
     rivals = list(greedy.values())
     optima = {"optimal": optimum(game, max_nodes, rivals)}
     if confidence is None:

@@ -8,6 +8,7 @@ from vuma.errors import InputError
 from vuma.norms.catalogue import Norms, resolve
 from vuma.norms.names import NELSON
 from vuma.seeds import generator
+from vuma.spaces import Space
 from vuma.studies.intervals import wilson
 from vuma.studies.planning.compare import Plans, tree_tables
 from vuma.studies.planning.greedy import greedy_trees
@@ -15,7 +16,6 @@ from vuma.studies.planning.progress import Progress
 from vuma.studies.planning.search import MAX_NODES, optimum
 from vuma.studies.planning.space_game import SpaceGame
 from vuma.studies.planning.trees import expected_cost
-from vuma.studies.spaces import Space
 
 
 def random_space(

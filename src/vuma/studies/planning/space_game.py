@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from vuma.beliefs import Floats
 from vuma.errors import InputError
+from vuma.spaces import Space
 from vuma.studies.planning.bounds import Prices, equal_huffman, huffman, sparse_depths
-from vuma.studies.spaces import Space
 
 MAX_ROWS = 10_000
 MAX_CELLS = 10_000_000  # rows x questions x the most answers

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vuma.errors import InputError
-from vuma.studies.spaces import Space
+from vuma.spaces import Space
 from vuma.studies.sparse import bitsets
 from vuma.studies.sparse.bitsets import Words
 from vuma.studies.sparse.limits import size_refusal

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from vuma import ties
 from vuma.errors import InputError
 from vuma.seeds import generator
-from vuma.studies.spaces import Space
+from vuma.spaces import Space
 from vuma.studies.sparse import bitsets
 from vuma.studies.sparse.bitsets import Counts, Words
 from vuma.studies.sparse.deals import Deal, Prior, RandomSpace, deal

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from vuma.studies.spaces import Space
+from vuma.spaces import Space
 from vuma.studies.sparse.deals import RandomSpace
 from vuma.studies.sparse.games import (
     ENDED,

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from vuma.seeds import generator
-from vuma.studies.spaces import Space
+from vuma.spaces import Space
 from vuma.studies.sparse.deals import RandomSpace, check_size
 from vuma.studies.sparse.games import Learner
 

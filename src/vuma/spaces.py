@@ -1,14 +1,17 @@
 """Hypothesis spaces: tables in which every hypothesis gives one answer to every question."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from vuma.beliefs import MAX_HYPOTHESES, SUM_TOLERANCE, BeliefModel, Codes, Shape, yes_is_second
 from vuma.errors import InputError
 
 YES_NO = ("no", "yes")
+MAX_MODEL = 50_000_000  # probabilities: hypotheses x questions x the most answers
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +25,7 @@ class Space:
     hypotheses: tuple[str, ...]
     questions: tuple[str, ...]
     answers: tuple[tuple[str, ...], ...]
-    codes: NDArray[np.int32]  # (H, Q)
+    codes: Codes
     prior: NDArray[np.float64] | None = None  # (H,); None makes all hypotheses equally likely
 
     def __post_init__(self) -> None:
@@ -36,7 +39,7 @@ class Space:
         if self.prior is not None and not (
             self.prior.shape == shape[:1]
             and (self.prior >= 0).all()
-            and np.isclose(self.prior.sum(), 1)
+            and abs(self.prior.sum() - 1) <= SUM_TOLERANCE
         ):
             raise InputError("A space's prior needs a probability per hypothesis, summing to 1.")
 
@@ -49,7 +52,7 @@ class Space:
         prior: NDArray[np.float64] | None = None,
     ) -> "Space":
         """The space of the (H, Q) truth table `says_yes`. Without names, they are numbered."""
-        codes = np.asarray(says_yes, dtype=bool).astype(np.int32)
+        codes = np.asarray(says_yes, dtype=bool).astype(np.int8)
         rows, columns = codes.shape
         return cls(
             tuple(hypotheses or (f"h{row + 1}" for row in range(rows))),
@@ -64,6 +67,33 @@ class Space:
         """(H,) the prior, or equal probabilities where the space has none."""
         count = len(self.hypotheses)
         return np.full(count, 1 / count) if self.prior is None else self.prior
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(len(self.hypotheses), max(map(len, self.answers)), certain=True)
+
+    def model(self) -> BeliefModel:
+        """The space as a belief model, whose answers are certain. Its 1 and 0 are yes and no.
+
+        A name that repeats gets a number: frog, frog (2).
+        """
+        hypotheses, most = self.shape[:2]
+        if hypotheses > MAX_HYPOTHESES or self.codes.size * most > MAX_MODEL:
+            raise InputError(
+                f"A belief model takes up to {MAX_HYPOTHESES:,} hypotheses, and {MAX_MODEL:,} "
+                f"hypotheses x questions x answers. This space has {hypotheses:,} x "
+                f"{len(self.questions):,} x {most:,}."
+            )
+        turned = yes_is_second(self.answers)
+        answers = (a[::-1] if turn else a for a, turn in zip(self.answers, turned, strict=True))
+        likelihood = np.equal.outer((self.codes ^ turned).T, np.arange(most))
+        return BeliefModel(
+            _numbered(self.hypotheses),
+            self.questions,
+            tuple(answers),
+            self.probabilities,
+            likelihood.astype(float, order="C"),
+        )
 
     @property
     def queries(self) -> tuple[str, ...]:
@@ -117,6 +147,16 @@ class Space:
         """
         says_yes = rng.permuted(self.says_yes(), axis=1)
         return Space.from_yes_no(says_yes, self.hypotheses, self.queries, self.prior)
+
+
+def _numbered(names: tuple[str, ...]) -> tuple[str, ...]:
+    taken, seen, numbered = set(names), Counter[str](), []
+    for name in names:
+        seen[name] += 1
+        while seen[name] > 1 and f"{name} ({seen[name]})" in taken:
+            seen[name] += 1
+        numbered.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return tuple(numbered)
 
 
 def _asked_codes(answers: tuple[str, ...]) -> range:

@@ -1,0 +1,47 @@
+"""Sharing large work among the threads that a process may use."""
+
+import os
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+_CHUNKS_PER_THREAD = 4  # fewer do not pay for starting it
+
+
+def allowed_threads() -> int:
+    """OMP_NUM_THREADS, which Snakemake sets to what a job declares, or else up to 4 cores."""
+    declared = os.environ.get("OMP_NUM_THREADS", "")
+    if declared.isdecimal():
+        return max(int(declared), 1)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, 4)  # more would only queue for the interpreter
+
+
+def in_parts(work: Callable[[slice], None], chunks: int, threads: bool) -> None:
+    """Do `work` on slices that cover `chunks`."""
+
+    def quietly(part: slice) -> None:
+        with np.errstate(all="ignore"):  # the formulas deal with 0 / 0 and log 0 themselves
+            work(part)
+
+    if chunks > 1:
+        _reuse_memory()
+    count = min(allowed_threads(), chunks // _CHUNKS_PER_THREAD) if threads and chunks > 1 else 1
+    if count < 2:
+        quietly(slice(None))
+        return
+    from concurrent.futures import ThreadPoolExecutor
+
+    size = min(-(-chunks // count), 32)  # small enough that an error or Ctrl-C ends the work soon
+    with ThreadPoolExecutor(count) as pool:
+        list(pool.map(quietly, [slice(start, start + size) for start in range(0, chunks, size)]))
+
+
+@cache
+def _reuse_memory() -> None:
+    """Once glibc has freed a large block, it reuses smaller ones.
+
+    Otherwise it returns each chunk's temporaries to the system, and has to fault them in again.
+    """
+    np.empty(31_000_000, dtype=np.uint8)
