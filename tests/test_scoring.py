@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from numpy.testing import assert_allclose
 
 import vuma
 from vuma.norms.names import NELSON
+from vuma.norms.questions import Norm
 from vuma.scoring import chunks
 
 PRIOR, QUESTION = [0.5, 0.5], [[[0.2, 0.8], [0.6, 0.4]]]
@@ -22,6 +24,23 @@ def test_chunking_changes_nothing(monkeypatch, shape, chunk):
     monkeypatch.setattr(chunks, "CHUNK", chunk)
     assert_allclose(vuma.usefulness_by_norm(*model, norms), whole[0], rtol=1e-10)
     assert_allclose(vuma.answer_usefulness(*model, "impact"), whole[1], rtol=1e-10)
+
+
+@pytest.mark.parametrize("declared", [1, 3])
+def test_only_the_declared_threads_are_used_and_they_change_nothing(monkeypatch, declared):
+    monkeypatch.setattr(chunks, "CHUNK", 100)
+    model, threads = models(3000, 3), set()
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    alone = vuma.usefulness_by_norm(*model, NELSON)
+    monkeypatch.setenv("OMP_NUM_THREADS", str(declared))
+    spy = Norm("spy", lambda q: threads.add(threading.current_thread()) or q.probability[0])
+    assert np.array_equal(vuma.usefulness_by_norm(*model, [*NELSON, spy])[:-1], alone)
+    assert len(threads) <= declared
+    assert (threading.main_thread() in threads) == (declared == 1)
+
+    threads.clear()
+    vuma.usefulness(*model, lambda p, _: threads.add(threading.current_thread()) or p[:, :1])
+    assert threads == {threading.main_thread()}
 
 
 def test_leading_axes_broadcast():
@@ -62,7 +81,7 @@ def test_a_bad_argument_is_named(prior, likelihood, norm, message):
 
 
 def test_a_mistake_is_found_in_the_last_of_many_models():
-    prior, likelihood = models(100_000)
+    prior, likelihood = models(300_000)
     likelihood[-1, 0, 1] = 0.7
     with pytest.raises(ValueError, match=r"sums to 1\.4"):
         vuma.usefulness(prior, likelihood, "information_gain")

@@ -64,13 +64,13 @@ class Histograms(_CertainAnswers):
         kind = np.min_scalar_type(answers**self._digits)
         self._bundles = np.empty((bundles, count), kind)
         rows = max(1, _ROWS // questions)
-        digits = np.zeros((self._digits * bundles, rows), kind)
+        digits = np.zeros((min(rows, count), self._digits * bundles), kind)
         places = (answers ** np.arange(self._digits)[::-1]).astype(kind)
         for start in range(0, count, rows):
-            some = codes[start : start + rows]
-            digits[:questions, : len(some)] = some.T
-            numbers = np.einsum("d,dbh->bh", places, digits.reshape(self._digits, bundles, rows))
-            self._bundles[:, start : start + rows] = numbers[:, : len(some)]
+            some = digits[: count - start]
+            some[:, :questions] = codes[start : start + rows]
+            numbers = np.einsum("d,hdb->hb", places, some.reshape(-1, self._digits, bundles))
+            self._bundles[:, start : start + rows] = numbers.T
 
     def sums(self, weights: Floats) -> Floats:
         return np.stack([self._by_answer(np.add, each) for each in weights], axis=1)

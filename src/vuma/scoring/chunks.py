@@ -1,4 +1,4 @@
-"""Running the norms' formulas: a cache-sized chunk at a time, with its long axis contiguous."""
+"""Running the norms' formulas: a chunk at a time, with its long axis contiguous."""
 
 import math
 from collections.abc import Iterator
@@ -7,9 +7,9 @@ import numpy as np
 
 from vuma.beliefs import Floats, check_distributions
 from vuma.norms.questions import ANSWERS, HYPOTHESES, Formula, Questions
-from vuma.scoring.threads import in_parts
+from vuma.scoring.machine import in_parts, reuse_memory
 
-CHUNK = 65_536  # probabilities
+CHUNK = 262_144  # probabilities
 
 
 def evaluate(
@@ -28,6 +28,7 @@ def evaluate(
     values = np.empty((len(formulas), math.prod(shape), *each))
     if not values.size:
         return values.reshape(len(formulas), *shape, *each)
+    reuse_memory(likelihood.size)
     questions, hypotheses, answers = likelihood.shape[-3:]
     prior = prior.reshape(-1, hypotheses)
     likelihood = likelihood.reshape(-1, questions, hypotheses, answers)

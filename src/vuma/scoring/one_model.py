@@ -10,8 +10,8 @@ from vuma.norms.questions import Formula, Norm
 from vuma.norms.shortcuts import Beliefs
 from vuma.scoring.certain import Histograms, Indicators
 from vuma.scoring.chunks import evaluate
+from vuma.scoring.machine import reuse_memory
 from vuma.scoring.noisy import NoisyAnswers
-from vuma.scoring.threads import in_parts
 
 BLOCK = 32_768  # probabilities of answers, or of hypotheses, that a shortcut sees at once
 GATHERED = 1_000_000  # probabilities that are copied at once for a formula
@@ -34,19 +34,16 @@ def under_beliefs(
     ]
     # A matrix product is slow with few rows, so a large matrix gets more than fit the cache.
     rows = max(BLOCK // max(questions * most, hypotheses), min(128, GATHERED // hypotheses), 1)
-    starts = range(0, len(beliefs), rows)
     left = np.zeros(len(norms), dtype=bool)
-
-    def fill(part: slice) -> None:
-        for start in starts[part]:
+    reuse_memory(values.size * most)
+    with np.errstate(all="ignore"):
+        for start in range(0, len(beliefs), rows):
             some = beliefs[start : start + rows]
             check_distributions(some, 1, "prior")
             seen = Beliefs(some / some.max(axis=1, keepdims=True), answers)
             for k, shortcut in enumerate(shortcuts):
                 values[start : start + rows, k] = found = shortcut(seen) if shortcut else np.nan
                 left[k] |= bool(shortcut) and np.isnan(np.min(found))
-
-    in_parts(fill, len(starts), threads=False)  # the products have threads of their own
     without = [k for k, shortcut in enumerate(shortcuts) if not shortcut]
     for group in filter(None, [without, *np.argwhere(left).tolist()]):
         s, q = np.isnan(values[:, group[0]]).nonzero()

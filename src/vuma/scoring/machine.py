@@ -1,4 +1,4 @@
-"""Sharing large work among the threads that a process may use."""
+"""What large work needs of the machine: the threads that it may use, and memory that stays."""
 
 import os
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-_CHUNKS_PER_THREAD = 4  # fewer do not pay for starting it
+_CHUNKS_PER_THREAD = 2  # fewer do not pay for starting it
 
 
 def allowed_threads() -> int:
@@ -25,23 +25,27 @@ def in_parts(work: Callable[[slice], None], chunks: int, threads: bool) -> None:
         with np.errstate(all="ignore"):  # the formulas deal with 0 / 0 and log 0 themselves
             work(part)
 
-    if chunks > 1:
-        _reuse_memory()
     count = min(allowed_threads(), chunks // _CHUNKS_PER_THREAD) if threads and chunks > 1 else 1
     if count < 2:
         quietly(slice(None))
         return
     from concurrent.futures import ThreadPoolExecutor
 
-    size = min(-(-chunks // count), 32)  # small enough that an error or Ctrl-C ends the work soon
+    size = -(-chunks // (16 * count))  # small, so that threads end together, and Ctrl-C works
     with ThreadPoolExecutor(count) as pool:
         list(pool.map(quietly, [slice(start, start + size) for start in range(0, chunks, size)]))
 
 
-@cache
-def _reuse_memory() -> None:
-    """Once glibc has freed a large block, it reuses smaller ones.
+def reuse_memory(numbers: int) -> None:
+    """Before work on this many numbers, have glibc keep the blocks that the work frees.
 
-    Otherwise it returns each chunk's temporaries to the system, and has to fault them in again.
+    It does so for blocks up to the largest that it has ever freed. Otherwise it returns each
+    chunk's temporaries to the system, and has to fault them in again.
     """
-    np.empty(31_000_000, dtype=np.uint8)
+    if numbers > 16_384:  # smaller blocks are kept anyway
+        _free_a_large_block()
+
+
+@cache
+def _free_a_large_block() -> None:
+    np.empty(16_000_000, dtype=np.uint8)
