@@ -52,6 +52,16 @@ def test_two_runs_in_one_second_keep_both_versions():
     assert [file.read_text() for file in files_in(Path("set_aside"))] == ["first", "second"]
 
 
+def test_many_figures_do_not_bury_a_users_table_in_the_message():
+    files = [write(f"figures/{number}.png") for number in range(20)] + [write("tables/mine.tex")]
+    aside = Aside()
+    aside.keep_users_files(files)
+    for file in files:
+        file.unlink()
+    message = aside.close()
+    assert "16 more" in message and str(aside.folder / "tables/mine.tex") in message
+
+
 def test_what_vuma_wrote_is_replaced_without_a_trace():
     aside, file = Aside(), write("models/m/questions.csv", "old", recorded=True)
     aside.keep_users_files([file])

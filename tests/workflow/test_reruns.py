@@ -181,7 +181,7 @@ def test_a_folder_without_records_loses_nothing_and_keeps_no_needless_copy(built
     built.run("results/models/cards/answers.csv", "results/designs/pair/key.csv")
     assert set_aside(built) == {"models/cards/answers.csv": b"typed"}
     assert built.tables() == original.tables()
-    assert not (results / ".recipes").exists()
+    assert not [*results.glob(".recipes"), *results.glob("logs/analyse_participants")]
 
 
 def test_a_replaced_design_is_kept_whole(built):

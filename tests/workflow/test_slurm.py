@@ -44,3 +44,19 @@ def test_a_bad_file_stops_its_own_study_once_and_sacct_is_not_needed(study, tmp_
     assert "analyse_participants failed: bad.csv" in printed
     assert len(study.table("participants/good/groups.csv"))
     assert sorted(queue("%T")[before:]) == ["COMPLETED", "FAILED"]
+
+
+@pytest.mark.slurm
+def test_a_block_gets_its_steps_summed_time_and_more_after_a_crash(study):
+    (study.path / "mine.py").write_text(
+        "import os\n"
+        "def mine(prior, likelihood):\n"
+        "    if not os.path.exists('crashed'):\n"
+        "        os.mkdir('crashed')\n"
+        "        os._exit(9)\n"
+        "    return likelihood[..., 0, 0]\n"
+    )
+    study.config({"norms": ["impact", "mine.py:mine"], "environments": {"e": {"trials": 100}}})
+    before = len(queue("%T"))
+    study.run("results/environments/e/agreement.csv", "--profile", "profiles/slurm", timeout=600)
+    assert queue("%T,%C,%m,%l")[before:] == ["FAILED,1,700M,6:00", "COMPLETED,1,1100M,12:00"]

@@ -5,7 +5,7 @@ import shutil
 import time
 from collections.abc import Collection, Iterable
 from functools import cached_property
-from itertools import count
+from itertools import count, groupby
 from pathlib import Path
 
 from vuma.pipeline.fingerprint import files_in
@@ -16,7 +16,7 @@ ASIDE = Path("set_aside")  # outside results/, which may be deleted, and which a
 _DESIGNS = RESULTS / "designs"
 _PRINTED = ("key.csv", "sheets.html", "blank_responses.csv", "training.csv")
 _CACHE = ".npy"  # nobody types into these, and they can be large
-_LISTED = 8  # paths in a message, for each reason
+_LISTED = 4  # paths in a message, for each reason and each folder of results/
 
 _DESIGN = "Designs as they were before this run, in case you printed or typed into them"
 _EDITED = "Files that were changed or added by hand"
@@ -88,9 +88,11 @@ class Aside:
         for reason in (_EDITED, _DESIGN, _UNKNOWN, _LEFT):
             paths = sorted(path for path, why in self._reasons.items() if why == reason)
             lines += [f"{reason}, now set aside:"] if paths else []
-            lines += [f"  {self._describe(path)}" for path in paths[:_LISTED]]
-            if len(paths) > _LISTED:
-                lines.append(f"  and {len(paths) - _LISTED:,} more in {self.folder}")
+            for folder, group in groupby(paths, lambda path: path.parts[1]):
+                named = list(group)
+                lines += [f"  {self._describe(path)}" for path in named[:_LISTED]]
+                if len(named) > _LISTED:
+                    lines.append(f"  and {len(named) - _LISTED:,} more in {self.folder / folder}")
         return "\n".join(lines)
 
     def _place(self, path: Path) -> Path:

@@ -60,7 +60,9 @@ class Steering:
         # Slurm's plugin guesses an account with sacct, and hangs where there is none.
         if hasattr(scheduler._executor, "_fallback_account_arg") and not shutil.which("sacct"):
             scheduler._executor._fallback_account_arg = ""
-        shutil.rmtree(RESULTS / ".recipes", ignore_errors=True)  # where 0.1.0 kept them
+        if (RESULTS / ".recipes").exists():  # version 0.1.0 named files of responses in these
+            for folder in ("logs/analyse_participants", ".recipes"):
+                shutil.rmtree(RESULTS / folder, ignore_errors=True)
         with _setting_aside() as aside:
             if (outputs := _outputs(workflow.dag.jobs)).issuperset(map(Path, self._targets)):
                 aside.move_leftovers(self._stages, outputs)
