@@ -105,8 +105,8 @@ designs:
 power:
   rankings:
     models: [five_norms, vuma_experiment]
-    noise: [0.1, 0.3, 0.5]
-    participants: [6, 8, 10, 15, 20, 30, 40, 60, 80, 120, 160]
+    noise: [0.1, 0.3]
+    participants: [10, 15, 20, 30, 40, 60, 80]
     simulations: 100
 
 # Sequences of questions: the best plan beside each norm's greedy plan.

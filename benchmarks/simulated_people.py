@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 
 from vuma.behaviour.kinds import KINDS
+from vuma.behaviour.noise import Followers
+from vuma.behaviour.noise_models import noise_models
 from vuma.behaviour.trials import Offer, Responses
 
 
@@ -21,3 +23,16 @@ def responses_of(kind, given):
     )
     ids = tuple(map(str, range(trials["participant"].max() + 1)))
     return Responses(KINDS[kind], ids, np.ones(len(ids), dtype=int), tuple(offers), trials)
+
+
+def respond(rng, usefulness, follows, noise, kind="rank", model="order"):
+    """The values (N, Q) from people who each `follows` (N,) a row of `usefulness` (K, Q), or -1.
+
+    Everyone has the same `noise`, or each their own.
+    """
+    usefulness, follows = np.asarray(usefulness, dtype=float)[None], np.asarray(follows)
+    levels, level = np.unique(np.broadcast_to(noise, follows.shape), return_inverse=True)
+    (responding,) = noise_models(model, [usefulness], levels)
+    who = Followers(np.zeros_like(follows), follows, level)
+    ranked = responding.order(rng, usefulness, who) + 1.0
+    return {"rank": ranked, "rating": -ranked // 2, "choice": (ranked == 1) * 1.0}[kind]

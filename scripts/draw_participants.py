@@ -1,4 +1,4 @@
-from vuma.figures.participants import draw_entropy_map, draw_means, draw_norms
+from vuma.figures.participants import draw_entropy_map, draw_fit, draw_means, draw_norms
 from vuma.figures.style import save_figures
 from vuma.files.results import read_result
 from vuma.pipeline.job import run_job
@@ -14,5 +14,6 @@ with (
             figure = draw_means(tables["questions"], tables["norms"], summary.response, name)
         else:
             figure = draw_norms(tables["norms"], tables["groups"], summary, name)
+            save(f"participants_{name}_fit", draw_fit(tables["fit"], summary, name))
         save(f"participants_{name}_norms", figure)
         save(f"participants_{name}_sharma_mittal", draw_entropy_map(tables["sharma_mittal"], name))

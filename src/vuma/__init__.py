@@ -7,7 +7,6 @@ if TYPE_CHECKING:
     from vuma.beliefs import BeliefModel
     from vuma.errors import InputError
     from vuma.files.models import read_model, write_model
-    from vuma.files.responses import read_responses
     from vuma.scoring import answer_usefulness, usefulness, usefulness_by_norm
     from vuma.studies.models import score, score_answers
 
@@ -16,7 +15,6 @@ __all__ = [
     "InputError",
     "answer_usefulness",
     "read_model",
-    "read_responses",
     "score",
     "score_answers",
     "usefulness",
@@ -30,7 +28,6 @@ _HOMES = {
     "InputError": "errors",
     "answer_usefulness": "scoring",
     "read_model": "files.models",
-    "read_responses": "files.responses",
     "score": "studies.models",
     "score_answers": "studies.models",
     "usefulness": "scoring",

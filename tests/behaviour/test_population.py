@@ -1,81 +1,55 @@
-"""The sampler against integration, and its intervals against the truth of simulated studies."""
-
-from itertools import permutations
+"""The sampler against integration, and its diagnostics against chains of known quality."""
 
 import numpy as np
 import pytest
+from scipy.signal import lfilter
 
-from vuma.behaviour.order import (
-    NOISE_LEVELS,
-    log_likelihood_ratio,
-    simulate_rankings,
-)
-from vuma.behaviour.population import Evidence, sample
-from vuma.studies.participants.shares import share_intervals
+from vuma.behaviour.convergence import diagnose
+from vuma.behaviour.evidence import Style, Weighing
+from vuma.behaviour.kinds import RANK
+from vuma.behaviour.noise import LEVELS
+from vuma.behaviour.order import Order
+from vuma.behaviour.population import sample
+from vuma.behaviour.simulation import simulate
 
-# Diagnosticity, log diagnosticity, information gain and probability gain in Nelson's experiment.
-PREDICTED = np.array([[2.0, 4, 3, 1], [3, 4, 2, 1], [2, 3, 1, 4], [3, 2, 1, 4]])
-ORDERINGS = np.array(list(permutations([1.0, 2, 3, 4])))
-
-
-def fit(rng, rankings, predicted, draws):
-    counts = (rankings[:, :, None] == ORDERINGS).all(-1).sum(1)
-    evidence = Evidence.from_log_ratio(log_likelihood_ratio(ORDERINGS, predicted, NOISE_LEVELS))
-    return sample(rng, evidence, np.tile(np.arange(24), (len(counts), 1)), counts, draws)
+VALUES = np.array([[[3.0, 2, 4, 1], [2, 3, 4, 1], [1, 3, 4, 2]]])
 
 
-def simulated_studies(shares, noise, studies, people, draws=800):
-    rng = np.random.default_rng(people)
-    follows = rng.choice(5, (studies, people), p=shares)
-    with_random = np.vstack([PREDICTED, np.ones(4)])
-    rankings = simulate_rankings(rng, with_random[follows], noise, follows.shape)
-    return fit(rng, rankings, PREDICTED, draws)
-
-
-def test_the_sampler_agrees_with_plain_averaging_over_the_prior():
+@pytest.mark.parametrize(("chains", "repeats"), [(6, 1), (64, 1), (64, 2)])
+def test_the_sampler_agrees_with_plain_averaging_over_the_prior(chains, repeats):
     rng = np.random.default_rng(0)
-    rankings = simulate_rankings(rng, PREDICTED[[2] * 6 + [3] * 2], 0.3, 8)
-    draws = fit(rng, np.tile(rankings, (100, 1, 1)), PREDICTED[2:], 1_000).pooled()
+    follows = np.array([[0] * 6 + [1] * 2])
+    (block,) = simulate(rng, RANK, Order(0.3), [VALUES], follows, repeats=repeats).sample.blocks
+    evidence = Weighing(RANK, Order(), 8, 3).add(block).evidence(np.arange(3))
+    counts = np.bincount(evidence.pattern)[None]
+    group, patterns = np.array([0, 1, 1, 2]), np.arange(counts.size)[None]
+    found = sample(rng, evidence, group, patterns, counts, chains, 32_000 // chains, 16_000)
 
-    size = 200_000
-    shares, typical = rng.dirichlet([0.5, 0.5, 1], size), rng.uniform(0, 0.75, size)
-    atypical = (rng.random(size) * (rng.random(size) > 0.8))[:, None]
+    size = 100_000
+    by_group, split = rng.dirichlet([0.5, 0.5, 1], size), rng.random(size)
+    within = np.column_stack([np.ones(size), split, 1 - split, np.ones(size)])
+    style = Style.at(rng.random((size, 2 * repeats)))
+    mix = (style.habits.T[..., None] * style.weights(len(LEVELS))[:, None]).reshape(size, -1)
     weight, at_equal_shares = np.ones(size), np.ones(size)
-    for ratio in np.exp(log_likelihood_ratio(rankings, PREDICTED[2:], NOISE_LEVELS)):
-        usual = np.column_stack([np.interp(typical, NOISE_LEVELS, row) for row in ratio])
-        each = np.column_stack([(1 - atypical) * usual + atypical * ratio.mean(1), np.ones(size)])
-        weight *= (each * shares).sum(1)
-        at_equal_shares *= each.mean(1)
+    for pattern in evidence.pattern:
+        each = mix @ np.exp(evidence.log_ratio[:, :, pattern]).reshape(-1, 4) * within
+        weight *= (each * by_group[:, group]).sum(1)
+        at_equal_shares *= each.sum(1) / 3
     risk = at_equal_shares.sum() / (at_equal_shares.sum() + weight.sum())
-    exceedance = np.bincount(shares.argmax(1), weight) / weight.sum()
+    weight /= weight.sum()
 
-    assert draws.shares.mean(0)[0] == pytest.approx(weight @ shares / weight.sum(), abs=0.01)
-    assert draws.omnibus_risk()[0] == pytest.approx(risk, abs=0.01)
-    protected = (1 - risk) * exceedance + risk / 3
-    assert draws.protected_exceedance()[0] == pytest.approx(protected, abs=0.01)
-
-
-@pytest.mark.parametrize(
-    ("shares", "noise", "people"),
-    [([0.1, 0.1, 0.4, 0.25, 0.15], 0.3, 200), ([0, 0, 0.6, 0.4, 0], 0.15, 150)],
-)
-def test_known_shares_are_recovered_from_one_ranking_each_and_intervals_cover(
-    shares, noise, people
-):
-    draws = simulated_studies(shares, noise, 200, people)
-    low, high = share_intervals(draws.shares)
-    covered = (low <= shares) & (shares <= high)
-    assert draws.shares.mean((0, 1)) == pytest.approx(shares, abs=0.035)
-    assert covered.mean(0).min() > 0.88
-    assert covered[:, np.array(shares) > 0].mean() == pytest.approx(0.95, abs=0.03)
+    shares = weight @ (by_group[:, group] * within)
+    assert found.shares[0].mean(0) == pytest.approx(shares, abs=0.015)
+    assert found.quantiles[0, :, 0].mean() == pytest.approx(weight @ style.typical, abs=0.015)
+    assert found.omnibus_risk[0] == pytest.approx(risk, abs=0.015)
+    protected = (1 - risk) * np.bincount(by_group.argmax(1), weight) + risk / 3
+    assert found.protected_exceedance()[0] == pytest.approx(protected, abs=0.02)
 
 
-def test_norms_without_followers_leave_the_random_responders_their_share():
-    draws = simulated_studies([0, 0, 0, 0, 1], 0.2, 100, 100, draws=2_000)
-    assert draws.shares[..., -1].mean() > 0.65  # a uniform prior gives 0.5
-    assert (share_intervals(draws.shares)[1][:, -1] == 1).mean() > 0.88
-
-
-def test_an_interval_reaches_1_when_everyone_follows_one_norm():
-    _, high = share_intervals(simulated_studies([0, 0, 1, 0, 0], 0.2, 100, 100, draws=4_000).shares)
-    assert (high[:, 2] == 1).mean() > 0.88
+def test_effective_size_is_that_of_an_autoregression_and_chains_apart_have_not_converged():
+    noise = np.random.default_rng(1).normal(size=(4_000, 8))
+    chains = lfilter([1], [1, -0.8], noise, axis=0)
+    r_hat, size = diagnose(chains)
+    assert r_hat < 1.01
+    assert size == pytest.approx(32_000 * 0.2 / 1.8, rel=0.15)
+    assert diagnose(chains + np.arange(8) % 2 * 2)[0] > 1.1

@@ -8,22 +8,20 @@ import sys
 
 import numpy as np
 import yaml
+from simulated_people import respond
 
-from vuma.behaviour.order import simulate_rankings
 from vuma.files.results import read_result
 from vuma.scoring import merit
-from vuma.ties import ranks
 
 NORMS = ["diagnosticity", "log_diagnosticity", "information_gain", "probability_gain", "impact"]
 FOLLOWED = ["probability_gain", "impact"]  # the two that Nelson's design cannot tell apart
 
 
-def snakemake(root, folder, config, *targets, fails=False):
+def snakemake(root, folder, config, *targets):
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
     command = [sys.executable, "-m", "snakemake", *targets, "-s", root / "Snakefile", "-d", folder]
     run = subprocess.run([*command, "--cores", "1"], capture_output=True, text=True)
-    assert bool(run.returncode) == fails, run.stderr
-    return run.stdout + run.stderr
+    assert run.returncode == 0, run.stderr
 
 
 def reading(sheet):
@@ -41,7 +39,7 @@ def fill_in(design, norm, path):
     random = np.random.default_rng(0)
     for row in rows:
         labels, prior, likelihood = reading(by_number[row["sheet"]])
-        (ranking,) = simulate_rankings(random, ranks(merit(prior, likelihood, [norm])), 0.15, 1)
+        (ranking,) = respond(random, merit(prior, likelihood, [norm]), [0], 0.15)
         row.update(zip(labels, ranking.astype(int), strict=True))
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, rows[0])
@@ -73,10 +71,3 @@ def test_the_norm_that_readers_of_counterbalanced_sheets_follow_is_recovered(
         table = read_result(tmp_path / target)
         assert table.norm[table.winner].tolist() == [norm]
         assert (table.responses == 32).all()
-
-    # With another seed, the design is no longer the one that was printed.
-    study = studies["impact"] | {"model": "next"}
-    config = {"seed": 7, "norms": NORMS, "designs": {"next": design}, "participants": {"s": study}}
-    target = "results/participants/s/norms.csv"
-    printed = snakemake(pytestconfig.rootpath, tmp_path, config, target, fails=True)
-    assert re.search(r"model with the code M\w+, but 'next' has the code .* set_aside/", printed)

@@ -8,11 +8,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from vuma.behaviour.noise import Followers, Indices, NoiseModel
 from vuma.behaviour.order import log_chance
 from vuma.beliefs import Floats
 from vuma.ties import best, ranks
 
 Mask = NDArray[np.bool_]
+
+_PAIRS = 300  # of questions, by which a fit is checked
 
 
 class Kind:
@@ -22,6 +25,7 @@ class Kind:
     entry: str  # what one question's value is, for messages
     mean: str  # what the mean of those values is, for figures
     marks = False  # whether questions are marked, so that one without an entry has the value 0
+    single = False  # whether a response is one question
     measures = False  # whether the gaps between values mean something
 
     def __repr__(self) -> str:
@@ -62,6 +66,39 @@ class Kind:
         """One ranking (Q,) in words, such as "Harmonica > Drink = Gurgle > Hula"."""
         return " > ".join(_tiers(ranking, questions))
 
+    def shares(self, rankings: Floats) -> Floats:
+        """What each ranking (n, Q) adds to the F shares by which a fit is checked, (n, F)."""
+        first, second = _pairs(rankings.shape[1])
+        above: Floats = (np.sign(rankings[:, second] - rankings[:, first]) + 1) / 2
+        return above
+
+    def share_words(self, questions: Sequence[str]) -> list[str]:
+        """What people did, for each of those shares."""
+        pairs = zip(*_pairs(len(questions)), strict=True)
+        return [f"put {questions[first]} above {questions[second]}" for first, second in pairs]
+
+    def log_likelihood(
+        self, noise: NoiseModel, usefulness: Floats, situation: Indices, rankings: Floats
+    ) -> Floats:
+        """ln P (n, K, L) of rankings (n, Q), each given in its `situation` (n,)."""
+        log_p = np.empty((len(rankings), usefulness.shape[1], len(noise.levels)))
+        for number, values in enumerate(usefulness):
+            log_p[situation == number] = noise.log_rankings(values, rankings[situation == number])
+        return log_p
+
+    def simulate(
+        self,
+        rng: np.random.Generator,
+        noise: NoiseModel,
+        usefulness: Floats,
+        who: Followers,
+        rankings: Floats,
+        like: Indices,
+    ) -> Floats:
+        """The followers' mid-ranks (n, Q), each tied `like` (n,) one of the `rankings`."""
+        simulated: Floats = np.sort(rankings)[like[:, None], noise.order(rng, usefulness, who)]
+        return simulated
+
 
 class Rank(Kind):
     """Ranks from 1, the best. An ordering is read as one."""
@@ -91,7 +128,7 @@ class Choice(Kind):
     """One question, marked 1 among zeros. It shows only which questions a norm puts first."""
 
     name, entry, mean = "choice", "mark such as 1 or 0", "Share of choices"
-    marks = True
+    marks = single = True
 
     def faults(self, values: Floats) -> Iterator[tuple[Mask, str]]:
         yield (values != 0) & (values != 1), "the response to {!r} is no mark such as 1 or 0"
@@ -115,9 +152,39 @@ class Choice(Kind):
     def words(self, ranking: Floats, questions: Sequence[str]) -> str:
         return _tiers(ranking, questions)[0]
 
+    def shares(self, rankings: Floats) -> Floats:
+        return np.where(rankings == 1, 1.0, 0.0)
+
+    def share_words(self, questions: Sequence[str]) -> list[str]:
+        return [f"chose {question}" for question in questions]
+
+    def log_likelihood(
+        self, noise: NoiseModel, usefulness: Floats, situation: Indices, rankings: Floats
+    ) -> Floats:
+        return noise.log_choices(usefulness, situation, rankings.argmin(1))
+
+    def simulate(
+        self,
+        rng: np.random.Generator,
+        noise: NoiseModel,
+        usefulness: Floats,
+        who: Followers,
+        rankings: Floats,
+        like: Indices,
+    ) -> Floats:
+        choices = self.ranks(np.eye(usefulness.shape[-1]))
+        return choices.take(noise.choose(rng, usefulness, who), axis=0)
+
 
 RANK, RATING, CHOICE = Rank(), Rating(), Choice()
 KINDS = {kind.name: kind for kind in (RANK, RATING, CHOICE)}
+
+
+def _pairs(questions: int) -> tuple[Indices, Indices]:
+    """Every pair of questions or, if that is too many, each with its next few."""
+    first, second = np.triu_indices(questions, 1)
+    near = second - first <= max(1, _PAIRS // questions)
+    return first[near], second[near]
 
 
 def _first(rankings: Floats) -> Mask:

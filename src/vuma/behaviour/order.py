@@ -1,58 +1,87 @@
-"""How a person who follows a norm responds: Mallows's (1957) model, with ties on both sides.
+"""The order model of noise: Mallows's (1957), with ties on both sides.
 
 The person has an ordering of the questions in mind, whose probability is in proportion to phi^d,
 where d counts the pairs that it orders against the norm. Pairs that the norm ties cost nothing.
-A response with ties, such as ratings or a single choice, stands for every ordering that fits it.
-Only the norm's order enters, so its units and its infinite values do not matter.
-
-`noise` is 1 minus the expected Kendall correlation with a norm that has no ties: 0 follows the
-norm without fail, and 1 is random. Unlike phi, it means the same for any number of questions.
-Rankings and predictions are ranks: lowest is best, and equal numbers tie.
+Only the norm's order enters, so its units and its infinite values do not matter. A level of noise
+has its meaning for a norm without ties.
 """
 
+from functools import lru_cache
+
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 from scipy.special import xlogy
 
-from vuma.beliefs import Floats, as_floats
-from vuma.errors import InputError
-
-NOISE_LEVELS = np.linspace(0, 0.75, 16)  # anyone noisier is as good as a random responder
-
-
-def dispersion(noise: ArrayLike, questions: int) -> Floats:
-    """Mallows's phi at each noise, for rankings of this many questions."""
-    phi = 1 - np.linspace(1, 0, 1001) ** 2  # densest near 1, where long rankings need it
-    passed = np.arange(max(questions, 2))
-    weight = phi[:, None] ** passed
-    reversals = ((weight * passed).cumsum(1) / weight.cumsum(1)).sum(1)
-    return np.interp(as_floats(noise, "noise"), reversals / reversals[-1], phi)
+from vuma.behaviour.noise import Followers, Indices, NoiseModel
+from vuma.beliefs import Floats
+from vuma.ties import compare, ranks
 
 
-def simulate_rankings(
-    rng: np.random.Generator, predicted: ArrayLike, noise: ArrayLike, size: int | tuple[int, ...]
-) -> Floats:
-    """Ranks (*size, Q), from 1 and without ties, of people who follow `predicted` (..., Q).
+class Order(NoiseModel):
+    """Errors fall on neighbours in the norm's order, however far apart their values are."""
 
-    `noise`, from 0 to 1, and the leading axes of `predicted` broadcast to `size`.
-    """
-    predicted, noise = as_floats(predicted, "predicted ranks"), as_floats(noise, "noise")
-    if not ((noise >= 0) & (noise <= 1)).all():
-        raise InputError("The noise must be from 0, for none, to 1, for random responses.")
-    questions = predicted.shape[-1]
-    shape = (*np.atleast_1d(size), questions)
-    reach = (dispersion(noise, questions)[..., None] ** np.arange(questions)).cumsum(-1)
-    # The norm's questions are inserted from the best on; each passes v others with weight phi^v.
-    place = np.zeros(shape)
-    for new in range(1, questions):
-        drawn = rng.random((*shape[:-1], 1)) * reach[..., new, None]
-        slot = new - (drawn >= reach[..., :new]).sum(-1, keepdims=True)
-        place[..., :new] += place[..., :new] >= slot
-        place[..., new, None] = slot
-    order = np.lexsort((rng.random(shape), np.broadcast_to(predicted, shape)))
-    rankings = np.empty(shape)
-    np.put_along_axis(rankings, order, place + 1, axis=-1)
-    return rankings
+    name = "order"
+
+    def dispersion(self, questions: int) -> Floats:
+        """Mallows's phi (L,) at each level, for this many questions."""
+        return np.interp(self.levels, *_noise_and_phi(questions))
+
+    def log_rankings(self, usefulness: Floats, rankings: Floats) -> Floats:
+        predicted, questions = ranks(usefulness), rankings.shape[1]
+        # The orderings of n questions weigh [n]! = [1] [2] ... [n], so the j-th member of a tie
+        # brings a factor [j], against j for a random responder.
+        factor = np.log(self._brackets(questions) / np.arange(1, questions + 1)[:, None])
+
+        def tie_weight(ranks: Floats) -> Floats:
+            weight = np.zeros((len(ranks), len(self.levels)))
+            for place in _place_in_tie(ranks).T:
+                weight += factor[place]
+            return weight
+
+        reversals = np.zeros((len(rankings), len(predicted)))
+        for q in range(questions):
+            preferred = (predicted[:, q] < predicted.T).astype(float)
+            reversals += (rankings[:, q, None] > rankings) @ preferred
+        log_p = np.asarray(xlogy(reversals[..., None], self.dispersion(questions)), dtype=float)
+        log_p += tie_weight(rankings)[:, None] + tie_weight(predicted) - factor.sum(0)
+        for k, prediction in enumerate(predicted):
+            if len(set(prediction)) < questions:
+                log_p[:, k] -= tie_weight(rankings * 2 * questions + prediction)  # tied in both
+        log_p += log_chance(rankings)[:, None, None]
+        return log_p
+
+    def log_choices(self, usefulness: Floats, situation: Indices, chosen: Indices) -> Floats:
+        sign = compare(usefulness[situation], usefulness[situation, :, chosen][..., None])
+        better, tied = np.count_nonzero(sign > 0, axis=-1), np.count_nonzero(sign == 0, axis=-1)
+        questions = usefulness.shape[-1]
+        count, brackets = np.arange(questions)[:, None], self._brackets(questions)
+        # The tie's places have the weight phi^better [tied], which its members share.
+        passed = np.asarray(xlogy(count, self.dispersion(questions)), dtype=float)
+        log_p: Floats = passed[better] + np.log(brackets / brackets[-1] / (count + 1))[tied - 1]
+        return log_p
+
+    def order(self, rng: np.random.Generator, usefulness: Floats, who: Followers) -> Indices:
+        in_mind = _in_mind(rng, usefulness, who)
+        reach = self._brackets(usefulness.shape[-1])[:, who.level]
+        # Questions are inserted from the norm's best on; each passes v others with weight phi^v.
+        place = np.zeros(reach.shape, dtype=np.intp)
+        for new in range(1, len(reach)):
+            slot = new - (rng.random(len(in_mind)) * reach[new] >= reach[:new]).sum(0)
+            place[:new] += place[:new] >= slot
+            place[new] = slot
+        places = np.empty(in_mind.shape, dtype=np.intp)
+        np.put_along_axis(places, in_mind, place.T, axis=1)
+        return places
+
+    def choose(self, rng: np.random.Generator, usefulness: Floats, who: Followers) -> Indices:
+        in_mind = _in_mind(rng, usefulness, who)
+        reach = self._brackets(usefulness.shape[-1])[:, who.level]
+        passed = (rng.random(len(in_mind)) * reach[-1] >= reach[:-1]).sum(0)
+        chosen: Indices = in_mind[np.arange(len(in_mind)), passed]
+        return chosen
+
+    def _brackets(self, questions: int) -> Floats:
+        """[j] = 1 + phi + ... + phi^(j - 1) for j from 1 to Q, as (Q, L)."""
+        return (self.dispersion(questions) ** np.arange(questions)[:, None]).cumsum(0)
 
 
 def log_chance(rankings: Floats) -> Floats:
@@ -62,38 +91,22 @@ def log_chance(rankings: Floats) -> Floats:
     return chance
 
 
-def log_likelihood_ratio(rankings: Floats, predicted: Floats, noise: Floats) -> Floats:
-    """ln P(ranking | norm, noise) / P(ranking | random), as (T, K, L).
-
-    `rankings` (T, Q) and `predicted` (K, Q) are mid-ranks from 1 to Q, and `noise` is (L,).
-    """
-    questions = rankings.shape[1]
-    phi = dispersion(noise, questions)
-    # The orderings of n questions weigh [n]! = [1] [2] ... [n], with [j] = 1 + ... + phi^(j-1).
-    # So the j-th member of a tie brings a factor [j], against j for a random responder.
-    count = np.arange(questions)[:, None]
-    factor = np.log((phi**count).cumsum(0) / (count + 1))
-
-    def tie_weight(ranks: Floats) -> Floats:
-        weight = np.zeros((len(ranks), len(noise)))
-        for place in _place_in_tie(ranks).T:
-            weight += factor[place]
-        return weight
-
-    reversals = np.zeros((len(rankings), len(predicted)))
-    for q in range(questions):
-        reversals += (rankings[:, q, None] > rankings) @ (predicted[:, q] < predicted.T).astype(
-            float
-        )
-    ratio = np.asarray(xlogy(reversals[..., None], phi), dtype=float)
-    ratio += tie_weight(rankings)[:, None] + tie_weight(predicted) - factor.sum(0)
-    for k, prediction in enumerate(predicted):
-        if len(set(prediction)) < questions:
-            ratio[:, k] -= tie_weight(rankings * 2 * questions + prediction)  # tied in both
-    return ratio
+def _in_mind(rng: np.random.Generator, usefulness: Floats, who: Followers) -> Indices:
+    """Each follower's questions (n, Q) from the norm's best on, with ties broken at random."""
+    predicted = who.see(ranks(usefulness))
+    return (predicted + rng.random(predicted.shape)).argsort()
 
 
-def _place_in_tie(ranks: Floats) -> NDArray[np.intp]:
+@lru_cache(maxsize=1_000)
+def _noise_and_phi(questions: int) -> tuple[Floats, Floats]:
+    phi = 1 - np.linspace(1, 0, 1001) ** 2  # densest near 1, where long rankings need it
+    passed = np.arange(max(questions, 2))
+    weight = phi[:, None] ** passed
+    reversals = ((weight * passed).cumsum(1) / weight.cumsum(1)).sum(1)
+    return reversals / reversals[-1], phi
+
+
+def _place_in_tie(ranks: Floats) -> Indices:
     """For each row (..., Q) in ascending order, how many equal entries come before each entry."""
     rising = np.sort(ranks)
     place = np.arange(ranks.shape[-1])

@@ -1,146 +1,223 @@
 """The posterior of the shares of people who follow each norm, by Markov chain Monte Carlo.
 
 This is the random-effects model of Stephan, Penny, Daunizeau, Moran and Friston (2009): each
-person follows one norm or responds at random, and the shares have a Dirichlet prior.
+person follows one norm or responds at random, and the groups' shares have a Dirichlet prior.
 It is sampled, because the usual variational fit is too sure of itself when one ranking leaves a
 person's norm in doubt.
-
-One ranking cannot tell a person's noise, so noise belongs to the population: people have its
-`typical` noise, but for an `atypical` share, whose own noise may be at any level.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import gammaln
 
+from vuma.behaviour.convergence import diagnose
+from vuma.behaviour.evidence import Evidence, Style
+from vuma.behaviour.jumps import Landmarks, Proposal
+from vuma.behaviour.noise import Indices
+from vuma.behaviour.prior import SharePrior
 from vuma.beliefs import Floats
 
-# The prior's weights. Norms that nobody follows can mimic random responders, and under a uniform
-# prior they absorb them. So a norm has Jeffreys's 1/2, which lets its share be next to nothing.
-_NORM_WEIGHT, _RANDOM_WEIGHT = 0.5, 1.0
-_ALL_TYPICAL = 0.8  # the prior probability that nobody is atypical
-_NEGLIGIBLE = -500  # a floor under log likelihoods, which keeps every ratio of them finite
+ENSEMBLE = 8  # from this many chains on, each learns from the others where to go
+_LANDMARKS = 32  # from each chain
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """The likelihood of U patterns of responses under G groups of norms and, last, at random.
+@dataclass
+class Posterior:
+    """What the chains found for each of E studies, with D of their draws."""
 
-    Each pattern's likelihoods are divided by the largest of them.
-    """
-
-    by_level: Floats  # (L, U, G + 1), at evenly spaced levels of noise
-    any_level: Floats  # (U, G + 1)
-
-    @classmethod
-    def from_log_ratio(cls, log_ratio: Floats) -> "Evidence":
-        """From the log likelihood ratios (U, G, L) against the random responder."""
-        patterns, groups, levels = log_ratio.shape
-        table = np.zeros((levels, patterns, groups + 1))
-        table[..., :-1] = log_ratio.transpose(2, 0, 1)
-        table -= log_ratio.max(axis=(1, 2), initial=0)[:, None]
-        np.exp(table.clip(_NEGLIGIBLE, None, out=table), out=table)
-        return cls(table, table.mean(0))
-
-    def at(self, noise: Floats, patterns: NDArray[np.intp]) -> Floats:
-        """The likelihood (E, P, G + 1) of `patterns` (E, P) at each study's `noise` (E, 2).
-
-        That holds the typical noise, from 0 to 1 across the levels, and the atypical share.
-        """
-        levels, size, columns = self.by_level.shape
-        typical, atypical = noise.T
-        level = np.minimum((typical * (levels - 1)).astype(np.intp), levels - 2)
-        above = typical * (levels - 1) - level
-        rows, table = level[:, None] * size + patterns, self.by_level.reshape(-1, columns)
-        likelihood: Floats = self.any_level.take(patterns, axis=0) * atypical[:, None, None]
-        for offset, weight in ((0, 1 - above), (size, above)):
-            part = table.take(rows + offset, axis=0)
-            part *= (weight * (1 - atypical))[:, None, None]
-            likelihood += part
-        return likelihood
-
-
-@dataclass(frozen=True)
-class Draws:
-    """D draws from the posterior of each of E studies."""
-
-    shares: Floats  # (D, E, G + 1)
-    noise: Floats  # (D, E, 2), as `Evidence.at` takes it
-    equal_shares: Floats  # (D, E): its mean is the Bayes factor for equal shares
-
-    def pooled(self) -> "Draws":
-        """The draws of several chains for one study, as that study's."""
-        return Draws(
-            self.shares.reshape(-1, 1, self.shares.shape[-1]),
-            self.noise.reshape(-1, 1, 2),
-            self.equal_shares.reshape(-1, 1),
-        )
-
-    def exceedance(self) -> Floats:
-        """The probability (E, G + 1) that each share is the largest."""
-        largest: Floats = (self.shares == self.shares.max(-1, keepdims=True)).mean(0)
-        return largest
-
-    def omnibus_risk(self) -> Floats:
-        """The probability (E,) that all shares are equal, at even prior odds."""
-        factor: Floats = self.equal_shares.mean(0)
-        return factor / (1 + factor)
+    shares: Floats  # (E, D, C + 1)
+    quantiles: Floats  # (E, D, 2 or 4), as `Style.at` takes them
+    people: Floats  # (E, H, L, C + 1) the share with each habit, level of noise and norm
+    exceedance: Floats  # (E, G + 1) the probability that each group's share is the largest
+    omnibus_risk: Floats  # (E,) and that all are equal, at even prior odds
+    score: Floats  # (E, P) how well a new person with each pattern would be predicted, by WAIC
+    r_hat: Floats  # (E,) the worst among the groups' shares and the noise
+    effective_size: Floats  # (E,) the least among the shares
 
     def protected_exceedance(self) -> Floats:
         """Exceedance (E, G + 1), allowing that all shares may be equal (Rigoux et al., 2014)."""
-        risk = self.omnibus_risk()[:, None]
-        protected: Floats = (1 - risk) * self.exceedance() + risk / self.shares.shape[-1]
+        risk = self.omnibus_risk[:, None]
+        protected: Floats = (1 - risk) * self.exceedance + risk / self.exceedance.shape[1]
         return protected
 
 
 def sample(
     rng: np.random.Generator,
     evidence: Evidence,
-    patterns: NDArray[np.intp],
+    group: Indices,
+    patterns: Indices,
     counts: NDArray[np.int64],
+    chains: int,
     draws: int,
-) -> Draws:
-    """A chain for each of E studies, in which `counts` (E, P) people gave `patterns` (E, P)."""
-    studies, columns = len(patterns), evidence.any_level.shape[-1]
-    people = counts.sum(1)
-    prior = np.append(np.full(columns - 1, _NORM_WEIGHT), _RANDOM_WEIGHT)
-    shares = np.full((studies, columns), 1 / columns)
-    quantiles = np.tile([0.4, 0.9], (studies, 1))  # of the two noise parameters, in their priors
-    likelihood = evidence.at(_noise(quantiles), patterns)
-    finest = np.minimum(np.array([1, 2]) / np.sqrt(people)[:, None], 0.5)
-    all_shares, all_noise, followers = [], [], []
-    for _ in range(draws + draws // 4):  # the first fifth is warm-up
-        # Metropolis for the noise, with steps of many sizes, so that nothing needs tuning.
-        step = 0.5 * (2 * finest) ** (rng.random(finest.shape) ** 0.5)
-        proposal = np.abs((quantiles + step * rng.standard_normal(step.shape) + 1) % 2 - 1)
-        proposed = evidence.at(_noise(proposal), patterns)
-        old, new = (np.einsum("epg,eg->ep", each, shares) for each in (likelihood, proposed))
-        gain = np.einsum("ep,ep->e", counts, np.log(new / old))
-        moved = gain > -rng.standard_exponential(studies)
-        quantiles = np.where(moved[:, None], proposal, quantiles)
-        likelihood[moved], old[moved] = proposed[moved], new[moved]
-        # Gibbs for who follows which norm, and then for the shares.
-        membership = likelihood * shares[:, None] / old[..., None]
-        followers.append(np.einsum("epg->eg", rng.multinomial(counts, membership)))
-        shares = rng.standard_gamma(followers[-1] + prior)
-        shares /= shares.sum(1, keepdims=True)
-        all_shares.append(shares)
-        all_noise.append(_noise(quantiles))
+    kept: int,
+) -> Posterior:
+    """Sample E studies, in which `counts` (E, P) people gave `patterns` (E, P).
+
+    `group` (C + 1,) is that of each of the evidence's columns. Each chain starts at a random point,
+    warms up for half as long as it then `draws`, and `kept` draws of each study are returned.
+    """
+    studies = len(patterns)
+    state = _Chains(rng, evidence, group, patterns, counts, chains)
+    state.warm_up(draws // 2)
+    every = -(-draws // 500)  # long chains are slow ones, so thinning them loses nothing
+    history, moments = [], np.zeros((3, *state.counts.shape))
+    for step in range(draws):
+        state.step(step)
+        if step % every == 0:
+            history.append((state.shares, state.quantiles, state.followers))
+            log_p = np.log(state.mixed, dtype=float)
+            moments += state.mixed, log_p, log_p**2
+    shares, quantiles, followers = (
+        np.reshape(each, (len(history), chains, studies, -1)) for each in zip(*history, strict=True)
+    )
+    mean, log_mean, square = moments.reshape(3, chains, studies, -1).mean(1) / len(history)
+    by_group = shares @ state.prior.member
+    r_hat, effective = diagnose(np.concatenate([by_group, quantiles[..., :1]], axis=-1))
     # Savage and Dickey: the posterior density at equal shares, over the prior density there.
-    log_factor = _log_beta(prior) - _log_beta(followers[-draws:] + prior) - people * np.log(columns)
-    return Draws(np.array(all_shares[-draws:]), np.array(all_noise[-draws:]), np.exp(log_factor))
+    factor = np.exp(state.prior.log_at_equal_shares(followers)).mean((0, 1))
+    picked = np.linspace(0, len(history) * chains - 1, kept).astype(int)
+    shares, quantiles = (np.concatenate(x.swapaxes(0, 1))[picked] for x in (shares, quantiles))
+    return Posterior(
+        shares=shares.swapaxes(0, 1),
+        quantiles=quantiles.swapaxes(0, 1),
+        people=_people(evidence, patterns, counts, shares, quantiles),
+        exceedance=(by_group == by_group.max(-1, keepdims=True)).mean((0, 1)),
+        omnibus_risk=factor / (1 + factor),
+        score=np.log(mean) + evidence.best[patterns] - (square - log_mean**2),
+        r_hat=r_hat.max(-1),
+        effective_size=effective[:, :-1].min(-1),
+    )
 
 
-def _log_beta(weights: Floats) -> Floats:
-    """The log (...) of the normalising constant of a Dirichlet with `weights` (..., G + 1)."""
-    log_beta: Floats = gammaln(weights).sum(-1) - gammaln(weights.sum(-1))
-    return log_beta
+def _people(
+    evidence: Evidence,
+    patterns: Indices,
+    counts: NDArray[np.int64],
+    shares: Floats,
+    quantiles: Floats,
+) -> Floats:
+    """The mean of what each person's own responses say, given the draws (D, E, ...).
+
+    Real people's noise is spread in ways that the prior does not foresee. That is no fault of a
+    norm, so a check of the fit takes the spread from here.
+    """
+    (habits, levels), lead = evidence.log_ratio.shape[:2], quantiles[:: -(-len(shares) // 100)]
+    style = Style.at(np.concatenate(lead))
+    by_habit = style.habits.T.reshape(*lead.shape[:2], habits).mean(0)
+    by_level = style.weights(levels).reshape(*lead.shape[:2], levels).mean(0)
+    people = np.einsum("eh,el,ec->ehlc", by_habit, by_level, shares.mean(0))
+    places = list(np.ndindex(habits, levels))
+    mixed = sum(_mix(evidence.scaled[h, n][patterns], people[:, h, n]) for h, n in places)
+    weight = counts / counts.sum(1, keepdims=True) / mixed
+    for h, n in places:
+        people[:, h, n] *= np.einsum("ep,epc->ec", weight, evidence.scaled[h, n][patterns])
+    return np.asarray(people)
 
 
-def _noise(quantiles: Floats) -> Floats:
-    """The typical noise and the atypical share (E, 2) at these quantiles of their priors."""
-    start = np.array([0, _ALL_TYPICAL])
-    noise: Floats = np.maximum(quantiles - start, 0) / (1 - start)
-    return noise
+class _Chains:
+    """All chains, a row each: every study's first chain, then its second, and so on."""
+
+    def __init__(
+        self,
+        rng: np.random.Generator,
+        evidence: Evidence,
+        group: Indices,
+        patterns: Indices,
+        counts: NDArray[np.int64],
+        chains: int,
+    ) -> None:
+        self.rng, self.evidence, self.chains = rng, evidence, chains
+        self.patterns, self.counts = np.tile(patterns, (chains, 1)), np.tile(counts, (chains, 1))
+        self.prior = SharePrior(group)
+        self.landmarks: Landmarks | None = None
+        rows = len(self.counts)
+        self.shares = rng.dirichlet(np.full(len(group), 2.0), rows)
+        self.quantiles = rng.random((rows, 2 if len(evidence.log_ratio) == 1 else 4))
+        self.quantiles[:, 1:] = 1 - self.quantiles[:, 1:] * 0.2  # any person is possible from here
+        self.likelihood = evidence.at(Style.at(self.quantiles), self.patterns)
+        self.mixed = _mix(self.likelihood, self.shares)
+        self.followers = np.zeros(self.shares.shape)
+        self.finest = np.minimum(0.5 / np.sqrt(self.counts.sum(1, keepdims=True)), 0.25)
+
+    def warm_up(self, steps: int) -> None:
+        """Take so many steps. If chains are several, some later states become landmarks."""
+        seen = []
+        for step in range(steps):
+            self.step(step)
+            seen.append((self.followers, self.quantiles))
+        if self.chains > 2:
+            later = np.linspace(steps // 2, steps - 1, _LANDMARKS).astype(int)
+            followers, quantiles = (
+                np.concatenate([self._by_chain(seen[s][part]) for s in later]) for part in (0, 1)
+            )
+            self.landmarks = Landmarks(self.rng, self.prior, followers, quantiles)
+
+    def step(self, number: int) -> None:
+        self._metropolis(number)
+        # Gibbs for who follows which norm, and then for the shares.
+        self.followers = self._draw_followers()
+        self.shares = self.prior.draw(self.rng, self.followers)
+        self.mixed = _mix(self.likelihood, self.shares)
+
+    def _draw_followers(self) -> Floats:
+        if self.counts.max() > 1:
+            membership = self.likelihood * self.shares[:, None]
+            membership /= np.einsum("epc->ep", membership)[..., None]
+            drawn: Floats = np.einsum("epc->ec", self.rng.multinomial(self.counts, membership))
+            return drawn
+        # With many trials each person has a pattern of their own, and this is four times as fast.
+        rising = np.tri(self.shares.shape[1]) * self.shares[:, None]
+        edges = rising @ self.likelihood.swapaxes(1, 2)
+        beyond = edges > edges[:, -1:] * self.rng.random((len(edges), 1, edges.shape[2]))
+        at_most: Floats = np.einsum("ecp,ep->ec", beyond, self.counts)
+        return np.diff(at_most, prepend=0)
+
+    def _metropolis(self, number: int) -> None:
+        """Move the style, with steps of many sizes, so that nothing needs tuning."""
+        if self.landmarks and number % 3 == 0:
+            shares, quantiles, gain = self.landmarks.jump(self.shares, self.quantiles)
+        else:
+            rng, shape = self.rng, self.quantiles.shape
+            size = 0.5 * (2 * self.finest) ** rng.random(shape)
+            quantiles = np.abs((self.quantiles + size * rng.standard_normal(shape) + 1) % 2 - 1)
+            shares, gain = self.shares.copy(), np.zeros(len(quantiles))
+            if self.chains >= ENSEMBLE:
+                moving, guiding = slice(number % 2, None, 2), slice(1 - number % 2, None, 2)
+                proposed = self._along_the_ridge(moving, guiding)
+                for whole, part in zip((shares, quantiles, gain), proposed, strict=True):
+                    self._by_chain(whole)[moving] = part
+        likelihood = self.evidence.at(Style.at(quantiles), self.patterns)
+        gain += np.einsum("ep,ep->e", self.counts, np.log(_mix(likelihood, shares) / self.mixed))
+        moved = gain > -self.rng.standard_exponential(len(gain))
+        self.quantiles = np.where(moved[:, None], quantiles, self.quantiles)
+        self.shares = np.where(moved[:, None], shares, self.shares)
+        self.likelihood[moved] = likelihood[moved]
+
+    def _by_chain(self, rows: Floats) -> Floats:
+        return rows.reshape(self.chains, -1, *rows.shape[1:])
+
+    def _along_the_ridge(self, moving: slice, guiding: slice) -> Proposal:
+        """Step by the difference between two guides (ter Braak, 2006).
+
+        Single choices cannot tell noisy followers from random responders, so the posterior is a
+        thin ridge, along which shares and noise must move together.
+        """
+        rng, columns = self.rng, self.shares.shape[1]
+        states = self._by_chain(np.hstack([self.shares, self.quantiles]))
+        now, guides = states[moving], states[guiding]
+        first, second = rng.integers(len(guides), size=(2, len(now)))
+        size = self._by_chain(self.finest)[moving] ** rng.random((*now.shape[:2], 1))
+        step = size * (guides[first] - guides[second])
+        step[..., columns + 1 :] *= rng.random((*now.shape[:2], 1)) < 0.5
+        new = now + step * ((now + step > 0) & (now + step < 1)).all(-1, keepdims=True)
+        gain = self.prior.log_density(new[..., :columns]) - self.prior.log_density(
+            now[..., :columns]
+        )
+        return new[..., :columns], new[..., columns:], gain
+
+
+def _mix(likelihood: NDArray[np.float32], shares: Floats) -> Floats:
+    """The likelihood (E, P) of each pattern in a population with these `shares` (E, C + 1)."""
+    mixed: Floats = np.einsum("epc,ec->ep", likelihood, shares)
+    return mixed

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from vuma.config.base import Count, Name, Section, Sweep
+from vuma.config.base import Count, Name, Norms, Section, Sweep
 from vuma.config.responses import ResponseFile
-from vuma.norms.names import CATALOGUE, MAX_DEGREE, norm_name
+from vuma.norms.names import CATALOGUE, MAX_DEGREE, check_families, norm_name
 
 TABLES = (
     "norms",
@@ -19,9 +19,19 @@ TABLES = (
     "exclusions",
     "reading",
     "summary",
+    "fit",
+    "noise_models",
+    "comparisons",
     "sharma_mittal",
 )
-DRAWN = ("norms", "groups", "questions", "summary", "sharma_mittal")  # the tables behind figures
+DRAWN = (
+    "norms",
+    "groups",
+    "questions",
+    "summary",
+    "fit",
+    "sharma_mittal",
+)  # the tables behind figures
 
 _DOUBLINGS = [0, *(2.0**power for power in range(-3, 9))]
 _MAX_GRID = 100  # orders, and degrees
@@ -49,15 +59,26 @@ class ParticipantStudy(ResponseFile):
     averaged: bool = False
     unreported: UnreportedPeople | None = None
     heat_map: HeatMap = HeatMap()
+    noise_model: Literal["both", "order", "softmax"] = "both"
+    normalise: Literal["none", "sum", "range"] = "none"
+    families: dict[Name, Norms] = Field(default_factory=dict)
 
     def job_settings(self) -> dict[str, Any]:
-        """The study's own settings, with the reader's apart."""
-        reading = ResponseFile.model_fields
-        return {"reading": self.pick(*reading), **self.model_dump(exclude={"model", *reading})}
+        """The study's own settings, with the reader's and the analysis's apart."""
+        return {
+            "reading": self.pick(*ResponseFile.model_fields),
+            "analysis": self.pick("averaged", "noise_model", "normalise")
+            | {"families": self._families()},
+            **self.pick("questions", "unreported", "heat_map"),
+        }
+
+    def _families(self) -> dict[str, list[str]]:
+        return {family: list(map(norm_name, norms)) for family, norms in self.families.items()}
 
     def figures(self) -> dict[str, str]:
         """The end of each figure's name, and of its caption's."""
-        return {"norms": "means" if self.averaged else "norms", "sharma_mittal": "sharma_mittal"}
+        fitted = {"norms": "means"} if self.averaged else {"norms": "norms", "fit": "fit"}
+        return fitted | {"sharma_mittal": "sharma_mittal"}
 
     def check_names(self, key: str, models: Sequence[str], norms: Sequence[str]) -> None:
         """Refuse what does not fit the models and norms in the rest of the config."""
@@ -65,6 +86,7 @@ class ParticipantStudy(ResponseFile):
             raise ValueError(f"{key}.model needs a model, but models and designs have none")
         if self.questions and len(self.model or models) > 1:
             raise ValueError(f"{key}.questions lists the questions of one model: name it in model")
+        check_families(self._families(), list(map(norm_name, norms)))
         known = list(dict.fromkeys([*map(norm_name, norms), *CATALOGUE]))
         for norm in self.unreported.mean_spearman if self.unreported else ():
             if norm not in known:

@@ -1,5 +1,6 @@
 """Figures of a design, and of the sample that it needs."""
 
+import textwrap
 from collections.abc import Sequence
 from itertools import cycle
 
@@ -158,9 +159,8 @@ def _slanted(axes: Axes, names: Sequence[str]) -> None:
 
 
 def _group(name: str) -> str:
-    """Two norms that share a row by name, and more by their number."""
-    first, *others = map(label, name.split(" / "))
-    return f"{first} and {len(others)} more" if len(others) > 1 else " /\n".join([first, *others])
+    """A group of norms, on two lines at most."""
+    return textwrap.fill(label(name, 1_000), 20, max_lines=2, placeholder=" …")
 
 
 def _short(name: str) -> str:

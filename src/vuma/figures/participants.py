@@ -11,11 +11,19 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from vuma.behaviour.kinds import KINDS
+from vuma.behaviour.verdict import Outcome
+from vuma.figures.names import shortened
 from vuma.figures.style import PAGE, colours, label, new_figure
 from vuma.studies.intervals import Z95
 
 _PANELS_IN_A_ROW = 5
 _NAMED_IN_A_GROUP = 4
+_WARNINGS = {
+    Outcome.MISFIT: "The norms do not account for these responses, so none leads",
+    Outcome.NOT_CONVERGED: "The fit did not converge, so the shares cannot be trusted",
+    Outcome.NOISE_MODEL: "The lead depends on the noise model, so none is named",
+    Outcome.NO_PREDICTION: "No listed norm predicts anything here",
+}
 _LANDMARKS = {
     (1, 1): ("o", "Information gain"),
     (math.inf, 2): ("s", "Probability gain"),
@@ -27,7 +35,10 @@ def draw_norms(norms: pd.DataFrame, groups: pd.DataFrame, summary: pd.Series, ti
     """Exact matches, correlation and share, with a row for each group of norms."""
     members = [list(norms.norm[norms.group == group]) for group in groups.group]
     members[-1].insert(0, "random")
-    names = [_group_label(group) for group in members]
+    names = [
+        _group_label(own) if group in (" / ".join(own), "random") else label(group, 28)
+        for group, own in zip(groups.group, members, strict=True)
+    ]
     palette = colours([*norms.norm, "random"])
     colour = np.array([palette[group[0]] for group in members])
     heights = np.array([name.count("\n") + 2 for name in names])
@@ -35,9 +46,11 @@ def draw_norms(norms: pd.DataFrame, groups: pd.DataFrame, summary: pd.Series, ti
     figure, (matched, correlated, shared) = new_figure(
         PAGE, 1.4 + 0.14 * heights.sum(), columns=3, sharey=True
     )
-    rows = norms.drop_duplicates("group").set_index("group").reindex(groups.group)
+    # A family is shown by its best member.
+    rows = norms.sort_values("match_rate", ascending=False, kind="stable").drop_duplicates("group")
+    rows = rows.set_index("group").reindex(groups.group)
 
-    matched.barh(y, 100 * rows.exact_matches / rows.responses, 1.2, color=colour)
+    matched.barh(y, 100 * rows.match_rate, 1.2, color=colour)
     chance, reach = 100 * rows.chance, 100 * Z95 * rows.chance_sd / rows.responses
     matched.errorbar(
         chance,
@@ -63,13 +76,48 @@ def draw_norms(norms: pd.DataFrame, groups: pd.DataFrame, summary: pd.Series, ti
     )
     shared.set(xlabel="Share of people (%)", xlim=(0, 100))
     exceedance = shared.secondary_yaxis("right")
-    exceedance.set_yticks(y, [f"{p:.2f}" for p in groups.protected_exceedance])
+    exceedance.set_yticks(y, [f"{p:.3f}" * (p >= 0) for p in groups.protected_exceedance])
     exceedance.set_ylabel("Protected\nexceedance")
     exceedance.tick_params(length=0, pad=8)
     exceedance.spines["right"].set_visible(False)
     fitted = f"; shares of the {summary.people - summary.unreported:,} reported"
     title += f" (n = {summary.people:,}{fitted if summary.unreported else ''})"
-    figure.suptitle(textwrap.fill(title, 80), size="medium")
+    warning = _WARNINGS.get(summary.verdict)
+    figure.suptitle("\n".join(filter(None, [textwrap.fill(title, 80), warning])), size="medium")
+    return figure
+
+
+def draw_fit(fit: pd.DataFrame, summary: pd.Series, title: str) -> Figure:
+    """Each share of people against what the fit predicts, with the largest gaps named."""
+    figure, axes = new_figure(PAGE * 0.62, 4.9)
+    axes.plot([0, 100], [0, 100], color="#BBBBBB", lw=0.8, zorder=0)
+    fit = fit.assign(
+        **{column: 100.0 * fit[column] for column in ("observed", "predicted", "low", "high")}
+    )
+    axes.vlines(
+        fit.predicted, fit.low, fit.high, color="#BBBBBB", lw=1.5, label="The fit's 95% range"
+    )
+    outside = (fit.observed < fit.low) | (fit.observed > fit.high)
+    for rows, marker, colour, name in (
+        (fit[~outside], "o", "#0072B2", "Within it"),
+        (fit[outside], "D", "#D55E00", "Outside it"),
+    ):
+        axes.scatter(
+            rows.predicted, rows.observed, 14, colour, marker=marker, lw=0, zorder=3, label=name
+        )
+    worst = (fit.observed - fit.predicted).abs()[outside].nlargest(3).index
+    notes = []
+    for number, (_, row) in enumerate(fit.loc[worst].iterrows(), 1):
+        place = row.predicted, row.observed
+        axes.annotate(str(number), place, (4, 2), textcoords="offset points", size="small")
+        named = fit.model.nunique() > 2 and isinstance(row.model, str) and row.model
+        notes.append(shortened(f"{number}: {row.measure}" + f" ({row.model})" * bool(named), 64))
+    axes.set(xlim=(-3, 103), ylim=(-3, 103), aspect=1, ylabel="Observed (% of people)")
+    axes.set_xlabel("Predicted by the fit (% of people)")
+    axes.legend(loc="upper left", handletextpad=0.3)
+    gap = f"Largest gap {100 * summary.fit_gap:.0f} points, p = {summary.fit_p:.2g}"
+    axes.set_title(f"{textwrap.fill(title, 45)}\n{gap if len(fit) else 'Nothing was fitted'}")
+    figure.supxlabel("\n".join(notes), size="small")
     return figure
 
 

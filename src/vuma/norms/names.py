@@ -4,7 +4,7 @@ Nothing here imports NumPy, so that checking a config stays quick.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from vuma.errors import InputError
@@ -72,3 +72,18 @@ def distinct(specs: Iterable[str]) -> list[str]:
     """The norms that score questions differently: KL distance goes if information gain is there."""
     specs = list(specs)
     return [spec for spec in specs if spec != "kl_distance" or "information_gain" not in specs]
+
+
+def check_families(families: Mapping[str, Sequence[str]], norms: Sequence[str]) -> None:
+    """Refuse families that do not each sum their own part of the listed `norms`."""
+    taken: set[str] = set()
+    for family, members in families.items():
+        if family in (*norms, *CATALOGUE, "random"):
+            raise InputError(f"The family {family} needs a name that no norm has.")
+        for norm in members:
+            if norm not in norms or norm in taken:
+                raise InputError(
+                    f"The family {family} cannot have {norm}: it takes norms that no other "
+                    f"family has, from {', '.join(norms)}."
+                )
+            taken.add(norm)

@@ -1,6 +1,7 @@
 """The uncertainty of what was counted in simulations and studies."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vuma.beliefs import Floats
 
@@ -13,3 +14,32 @@ def wilson(share: Floats, count: int) -> tuple[Floats, Floats]:
     middle, half = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
     low, high = (middle - half) / (1 + pull), (middle + half) / (1 + pull)
     return low.clip(0, share), high.clip(share, 1)
+
+
+def mean_and_error(values: Floats, counts: NDArray[np.int64]) -> tuple[Floats, Floats]:
+    """The mean (K,) of `values` (N, K) that stand for `counts` (N,) people, and its error."""
+    people = counts.sum()
+    mean = np.einsum("n,nk->k", counts, values) / people
+    squares = np.einsum("n,nk->k", counts, (values - mean) ** 2)
+    return mean, np.sqrt(squares / people / (people - 1 or np.nan))
+
+
+def credible(draws: Floats) -> tuple[Floats, Floats]:
+    """The 95% interval (...) with equal tails of `draws` (D, ...) from 0 to 1.
+
+    No draw is exactly 0 or 1, so it runs to an end that the shortest interval all but reaches.
+    """
+    rising = np.sort(draws, axis=0)
+    inside = int(0.95 * len(rising))
+    below = (rising[inside:] - rising[:-inside]).argmin(0)
+    above, tail = len(rising) - 1 - inside - below, 0.002 * len(rising)
+    low, high = np.quantile(rising, [0.025, 0.975], axis=0)
+    return np.where(below <= tail, 0.0, low), np.where(above <= tail, 1.0, high)
+
+
+def share_intervals(shares: Floats) -> tuple[Floats, Floats]:
+    """The 95% intervals (..., G + 1) of shares that sum to 1, from their draws (D, ..., G + 1)."""
+    low, high = credible(shares)
+    # The prior leaves a little to every group; but if each other one may be empty, this is all.
+    rivals = (low > 0).sum(-1, keepdims=True) - (low > 0)
+    return low, np.where((low > 0) & (rivals == 0), 1.0, high)

@@ -2,9 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import binomtest
-from simulated_people import responses_of
+from simulated_people import respond, responses_of
 
-from vuma.behaviour.order import simulate_rankings
 from vuma.beliefs import BeliefModel, yes_or_no
 from vuma.errors import InputError
 from vuma.scoring import merit
@@ -12,7 +11,6 @@ from vuma.studies.design.comparison import assess
 from vuma.studies.design.power import power
 from vuma.studies.design.story import Story
 from vuma.studies.participants.analysis import analyse
-from vuma.ties import ranks
 
 NORMS = ["diagnosticity", "information_gain", "probability_gain", "impact"]
 NAMES = Story().names(4, 2, 2)
@@ -82,10 +80,11 @@ def test_intervals_are_wilsons(tables):
 
 
 def test_power_is_how_often_the_full_analysis_names_the_norm():
-    people, studies, random = 15, 20, np.random.default_rng(0)
-    predicted = ranks(merit(NEW.prior, NEW.likelihood, ["impact"]))[0]
+    people, studies, random = 20, 12, np.random.default_rng(0)
+    usefulness = merit(NEW.prior, NEW.likelihood, ["impact"])
     named = 0
-    for rankings in simulate_rankings(random, predicted, 0.3, (studies, people)):
+    for _ in range(studies):
+        rankings = respond(random, usefulness, [0] * people, 0.3)
         responses = responses_of("rank", {"new": (NEW.questions, np.arange(people), rankings)})
         named += analyse(responses, {"new": NEW}, NORMS).norms.winner.iloc[-1]
     plan = {"noise": [0.3], "participants": [people], "recovery_participants": people}

@@ -26,13 +26,13 @@ def chance_of_match(rankings, predicted, kind):
 def test_correlations_of_mid_ranks_are_spearmans_with_ties():
     varied = WEAK_ORDERS[WEAK_ORDERS.std(1) > 0]
     np.testing.assert_allclose(
-        correlations(varied, varied), spearmanr(varied, axis=1).statistic, atol=1e-11
+        correlations(varied[:, None], varied), spearmanr(varied, axis=1).statistic, atol=1e-11
     )
 
 
 def test_a_constant_row_correlates_0_an_infinite_one_not_at_all_and_a_tiny_one_fully():
     rows = np.array([[0.1, 0.1, 0.1], [1, 2, np.inf], [1e-300, 2e-300, 3e-300]])
-    np.testing.assert_array_equal(correlations(np.array([[1.0, 2, 3]]), rows), [[0, np.nan, 1]])
+    np.testing.assert_array_equal(correlations(np.array([1.0, 2, 3]), rows), [0, np.nan, 1])
 
 
 def test_a_match_shows_every_strict_preference_of_the_norm():

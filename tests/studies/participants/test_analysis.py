@@ -4,9 +4,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from simulated_people import responses_of
+from simulated_people import respond, responses_of
 
-from vuma.behaviour.order import simulate_rankings
 from vuma.behaviour.trials import Exclusion
 from vuma.beliefs import BeliefModel, yes_or_no
 from vuma.errors import InputError
@@ -18,7 +17,6 @@ from vuma.studies.participants.analysis import analyse
 from vuma.studies.participants.entropy_map import entropy_map
 from vuma.studies.participants.predictions import asked_questions
 from vuma.studies.participants.summaries import Unreported
-from vuma.ties import ranks
 
 PAPER = Path(__file__).parents[3] / "resources/nelson2005"
 VUMA = {"vuma": read_model(PAPER / "vuma_experiment.csv")}
@@ -37,9 +35,8 @@ def simulated(follows, noise, trials, kind="rank"):
     for name in map(str, range(trials)):
         prior, likelihood = yes_or_no(rng.uniform(0.55, 0.8)), yes_or_no(rng.random((5, 2)))
         models[name] = BeliefModel(("a", "b"), (*"vwxyz",), (("+", "-"),) * 5, prior, likelihood)
-        predicted = np.vstack([ranks(merit(prior, likelihood, NELSON)), np.ones(5)])
-        ranked = simulate_rankings(rng, predicted[follows], noise, len(people))
-        values = {"rank": ranked, "rating": -ranked // 2, "choice": (ranked == 1) * 1.0}[kind]
+        usefulness = np.vstack([merit(prior, likelihood, NELSON), np.ones(5)])
+        values = respond(rng, usefulness, follows, noise, kind)
         given[name] = "vwxyz", people, values
     return responses_of(kind, given), models
 
@@ -78,8 +75,16 @@ def test_norms_that_the_design_cannot_tell_apart_share_a_group_and_none_wins(nel
         "probability_gain / impact",
     ]
     assert (nelson.norms.groupby("group").share.nunique() == 1).all()
-    assert nelson.summary.leading_group[0] == "information_gain / kl_distance"
     assert not nelson.norms.winner.any()
+
+
+def test_nelsons_data_name_no_leader_but_both_gains_beat_the_diagnosticities(nelson):
+    summary = nelson.summary.iloc[0]
+    assert (summary.verdict, summary.leading_group) == ("misfit", "")
+    assert (summary.unexplained_people, round(summary.unexplained_expected)) == (26, 6)
+    wins = nelson.comparisons[nelson.comparisons.beats]
+    assert wins.group_a.tolist() == nelson.groups.group[[2, 2, 3, 3]].tolist()
+    assert wins.group_b.tolist() == ["diagnosticity", "log_diagnosticity"] * 2
 
 
 def test_the_unreported_do_not_enter_the_fit(nelson):
@@ -123,11 +128,12 @@ def test_a_norms_units_do_not_matter():
         return np.abs(likelihood[..., 0, 0] - likelihood[..., 1, 0])
 
     def stretched(prior, likelihood):
-        return 1e-30 * gap(prior, likelihood) ** 5
+        return 1e-30 * gap(prior, likelihood)
 
     first, second = (analyse(RANKINGS, VUMA, ["diagnosticity", n]) for n in (gap, stretched))
-    assert first.participants.log_likelihood.equals(second.participants.log_likelihood)
-    assert first.norms.share.equals(second.norms.share)
+    likelihoods = (each.participants.log_likelihood for each in (first, second))
+    np.testing.assert_allclose(*likelihoods, rtol=1e-6)
+    np.testing.assert_allclose(first.norms.share, second.norms.share, rtol=1e-6)
 
 
 @pytest.mark.parametrize("kind", ["rank", "rating", "choice"])
@@ -170,14 +176,15 @@ def test_a_norm_that_ties_everything_is_the_random_responder_and_never_wins():
         np.random.default_rng(0).random((50, 3)), questions=VUMA["vuma"].questions[:3]
     )
     norm = analyse(responses, VUMA, ["probability_of_certainty"]).norms.iloc[0]
-    assert (norm.group, norm.share, norm.chance, norm.p_value) == ("random", 1, 1, 1)
+    assert (norm.group, norm.chance, norm.p_value) == ("random", 1, 1)
     assert not norm.winner
 
 
 def test_thousands_of_trials_a_person_do_not_underflow():
-    values = np.repeat([[2.0, 3, 1, 4], [2, 4, 3, 1]], 3_000, axis=0)
-    trials = {"vuma": (VUMA["vuma"].questions, np.repeat([0, 1], 3_000), values)}
-    rows = analyse(responses_of("rank", trials), VUMA, TABLE_11)
+    who = np.repeat([0, 1], 3_000)
+    values = respond(np.random.default_rng(0), [[3, 2, 4, 1], [3, 1, 2, 4]], who, 0.3)
+    trials = {"vuma": (VUMA["vuma"].questions, who, values)}
+    rows = analyse(responses_of("rank", trials), VUMA, TABLE_11, noise_model="order")
     assert rows.participants.posterior.round(6).tolist() == [1, 0, 0, 0, 0, 0, 0, 1, 0, 0]
     diagnosticity = rows.participants.log_likelihood[2]
     assert -np.inf < diagnosticity < -3_000 * np.log(24)

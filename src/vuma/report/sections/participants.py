@@ -4,12 +4,14 @@ from typing import Any
 
 import pandas as pd
 
+from vuma.behaviour.verdict import DECISIVE
 from vuma.figures.names import capital, words
 from vuma.report.run import Run
 from vuma.report.sections.reading import reading
 from vuma.report.sections.section import FEW, Section, StudyReport
+from vuma.report.sections.verdict import group_words, verdict
 from vuma.report.tables import Column, Table, filled, named, setting_columns, varying
-from vuma.report.wording import counted, listed, percent
+from vuma.report.wording import counted, listed
 
 
 def section(run: Run) -> Section:
@@ -20,11 +22,13 @@ def section(run: Run) -> Section:
         "Participants",
         "Which norm do people follow?",
         "Responses are compared with each norm's order of the questions, by exact matches and by "
-        "Spearman's correlation. Each p is exact, two-sided and multiplied by the number of groups "
-        "of norms. A noisy-choice model, with a random responder as its baseline, estimates the "
-        "share of people who follow each group. A group leads when the protected probability that "
-        "its share is the largest (exceedance) passes 0.95. Norms that the design cannot tell "
-        "apart form one group and repeat its share.",
+        "Spearman's correlation. People, not trials, are the unit of every test, and each p is "
+        "two-sided and multiplied by the number of distinct predictions. A model of noisy "
+        "responding, with a random responder as its baseline, estimates the share of people who "
+        "follow each norm. Norms that the design cannot tell apart form one group. A group leads "
+        "only if the protected probability that its share is the largest (exceedance) passes "
+        f"{DECISIVE}, under each noise model that the data leave open, and the fitted population "
+        "reproduces the responses.",
         studies,
         (fitted or studies)[:FEW],
     )
@@ -40,7 +44,7 @@ def _study(run: Run, name: str) -> StudyReport:
     if summary["averaged"]:
         findings, tables = [_closest(norms)], [_norm_table(folder, norms, "Correlations")]
     else:
-        findings = [_leader(summary, run.table(f"{folder}/groups"))]
+        findings = verdict(run, folder)
         title = f"{counted(norms['responses'].max(), 'response')} against each norm"
         matches = [
             Column("Exact matches", norms["exact_matches"], 0),
@@ -49,7 +53,7 @@ def _study(run: Run, name: str) -> StudyReport:
         ]
         tables = [
             _norm_table(folder, norms, title, *matches),
-            _share_table(folder, run.table(f"{folder}/groups")),
+            *(_fitted_tables(run, folder, norms) if len(run.table(f"{folder}/fit")) else ()),
             _pattern_table(folder, run.table(f"{folder}/patterns")),
         ]
     if summary["unreported"]:
@@ -59,27 +63,8 @@ def _study(run: Run, name: str) -> StudyReport:
         )
     sentences, read = reading(run, folder)
     findings, tables = findings + sentences, tables + read
-    figures = [f"participants_{name}_{kind}" for kind in ("norms", "sharma_mittal")]
+    figures = [f"participants_{name}_{kind}" for kind in ("norms", "fit", "sharma_mittal")]
     return StudyReport(name, " ".join(findings), tables, figures)
-
-
-def _group(group: str) -> str:
-    return "random responding" if group == "random" else words(group).replace(" / ", " or ")
-
-
-def _leader(summary: "pd.Series[Any]", groups: pd.DataFrame) -> str:
-    top = groups.iloc[groups["share"].argmax()]
-    people = counted(summary["people"] - summary["unreported"], "person", "people")
-    if (leads := groups["group"] == summary["leading_group"]).any():
-        top = groups[leads].iloc[0]
-    share = (
-        f"{percent(top['share'])} of {people} "
-        f"(95% interval {top['share_low']:.0%} to {top['share_high']:.0%})"
-    )
-    if not leads.any():
-        return f"No norm wins. The largest estimated share, {share}, is for {_group(top['group'])}."
-    alike = ", which this design cannot tell apart" * bool(top["norms"] > 1)
-    return f"The largest share, an estimated {share}, follows {_group(top['group'])}{alike}."
 
 
 def _closest(norms: pd.DataFrame) -> str:
@@ -103,15 +88,29 @@ def _norm_table(folder: str, norms: pd.DataFrame, title: str, *matches: Column) 
     return Table("norms", title, f"{folder}/norms", columns)
 
 
-def _share_table(folder: str, groups: pd.DataFrame) -> Table:
-    columns = [
-        Column("Group", [capital(_group(group)) for group in groups["group"]]),
+def _fitted_tables(run: Run, folder: str, norms: pd.DataFrame) -> list[Table]:
+    groups, noise = run.table(f"{folder}/groups"), run.table(f"{folder}/noise_models")
+    shares = [
+        Column("Group", [capital(group_words(group, norms)) for group in groups["group"]]),
         Column("Share (%)", groups["share"] * 100, 1),
         Column("From (%)", groups["share_low"] * 100, 1),
         Column("To (%)", groups["share_high"] * 100, 1),
         Column("Protected exceedance", groups["protected_exceedance"], 3),
     ]
-    return Table("shares", "Shares of people, with 95% intervals", f"{folder}/groups", columns)
+    models = [
+        named("Noise model", noise["noise_model"]),
+        Column("Weight", noise["weight"], 2),
+        Column("Largest share", [capital(group_words(g, norms)) for g in noise["largest_group"]]),
+        Column("Protected exceedance", noise["protected_exceedance"], 3),
+        Column("Noise", noise["noise"], 2),
+        Column("R-hat", noise["r_hat"], 3),
+        Column("Effective size", noise["effective_size"], 0),
+    ]
+    title = "The fit under each noise model"
+    return [
+        Table("shares", "Shares of people, with 95% intervals", f"{folder}/groups", shares),
+        Table("noise", title, f"{folder}/noise_models", models, folded=True),
+    ]
 
 
 def _pattern_table(folder: str, patterns: pd.DataFrame) -> Table:

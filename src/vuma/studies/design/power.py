@@ -8,21 +8,25 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from vuma.behaviour.order import simulate_rankings
+from vuma.behaviour.groups import RANDOM, Groups, Likeness
+from vuma.behaviour.kinds import RANK
+from vuma.behaviour.noise import Indices
+from vuma.behaviour.noise_models import noise_models
+from vuma.behaviour.order import Order
+from vuma.behaviour.simulation import simulate
+from vuma.behaviour.verdict import judge_simulated
 from vuma.beliefs import BeliefModel, Floats
 from vuma.errors import InputError
 from vuma.norms.catalogue import NormLike, resolve
-from vuma.scoring import merit
+from vuma.scoring import usefulness_in
 from vuma.seeds import generator
 from vuma.studies.intervals import wilson
-from vuma.studies.participants.selection import DECISIVE, group_norms, select_norms
-from vuma.ties import ranks
 
-RANDOM, NO_WINNER = "random", "no winner"
+NO_WINNER = "no winner"
 TARGETS = (0.8, 0.95)
 
-_SATURATED = 0.99  # a curve that reaches this power is not followed to larger samples
-_BATCH = 500_000  # ranks simulated at a time
+_SATURATED = 0.97  # a curve that reaches this power is not followed to larger samples
+_BATCH = 200_000  # ranks simulated at a time
 
 log = logging.getLogger(__name__)
 
@@ -48,24 +52,22 @@ def power(
 ) -> Power:
     """Simulate studies in which everyone follows one norm and ranks the model's questions once.
 
-    A norm is recovered when its protected exceedance passes 0.95 and no other norm predicts the
-    same ranking. `group_power` drops the second condition.
+    A norm is recovered when the analysis names it, which it never does if another norm predicts
+    the same ranking. `group_power` is how often its group leads.
     """
     chosen = resolve(norms, [model])
     names = np.array([norm.name for norm in chosen])
-    if len(model.questions) < 2 or not 2 <= len(set(names)) == len(names):
+    if len(model.questions) < 2 or len(names) < 2:
         raise InputError("Power needs two questions, and two different norms that can score them.")
     if not (len(noise) and len(participants)) or (
         min(*participants, simulations, recovery_participants) < 1
     ):
         raise InputError("Power needs a noise level, and participants and simulations from 1 up.")
     noise = sorted(set(noise))
-    predicted = ranks(merit(model.prior, model.yes_first, chosen))
-    indifferent = ranks(np.zeros(len(model.questions)))
-    leaders, group = group_norms(predicted, indifferent)
-    random = len(leaders)
-    labels = [" / ".join(names[group == g]) for g in range(random)] + [RANDOM]
-    truths = np.vstack([predicted[leaders], indifferent])
+    stimuli = [usefulness_in(model, chosen)]
+    groups = Groups.of(names.tolist(), Likeness(len(names)).add(RANK.predict(stimuli[0])).alike)
+    group, labels, random = groups.group, groups.labels, groups.random
+    truths = np.append(groups.distinct, -1)
 
     # Norms of one group behave alike, so each group is simulated once.
     wins: dict[tuple[int, float], dict[int, float]] = defaultdict(dict)
@@ -77,7 +79,7 @@ def power(
             if not followed:
                 continue
             rng = generator(seed, f"power at noise {float(level)}", size)
-            won = _winners(rng, truths[followed], level, predicted, size, simulations)
+            won = _winners(rng, stimuli, groups, truths[followed], level, size, simulations)
             for g, shares in zip(followed, won, strict=True):
                 wins[g, level][size] = shares[g] if g < random else 0.0
                 if size == recovery_participants:
@@ -88,11 +90,10 @@ def power(
             rising = [g for g in rising if wins[g, level][size] < _SATURATED]
             log.info("Simulated studies of %d participants at noise %g.", size, level)
 
-    alone = (np.bincount(group)[group] == 1) & (group < random)
     curves = pd.DataFrame(
         [
             (name, labels[g], level, size, share * single, share, simulations)
-            for name, g, single in zip(names.tolist(), group, alone, strict=True)
+            for name, g, single in zip(names.tolist(), group, groups.alone, strict=True)
             for level in noise
             for size, share in wins[g, level].items()
         ],
@@ -105,23 +106,22 @@ def power(
 
 def _winners(
     rng: np.random.Generator,
-    followed: Floats,
+    stimuli: Sequence[Floats],
+    groups: Groups,
+    followed: Indices,
     noise: float,
-    predicted: Floats,
     size: int,
     simulations: int,
 ) -> Floats:
-    """How often (C, G + 2) each group, random responding, or nothing wins, by `followed` (C, Q)."""
-    cases = np.repeat(np.arange(len(followed)), simulations)
-    batch = max(1, _BATCH // (size * predicted.shape[1]))
-    decisive = []
-    for start in range(0, len(cases), batch):
-        case = cases[start : start + batch, None]
-        rankings = simulate_rankings(rng, followed[case], noise, (len(case), size))
-        decisive.append(select_norms(rng, rankings, predicted).protected_exceedance > DECISIVE)
-    won = np.concatenate(decisive)
-    outcomes = np.column_stack([won, ~won.any(axis=1)])
-    shares: Floats = outcomes.reshape(len(followed), simulations, -1).mean(axis=1)
+    """How often (C, G + 2) each group, random responding, or nothing wins, by `followed` (C,)."""
+    cases, noises = followed.repeat(simulations), noise_models("both", stimuli)
+    batch = max(1, _BATCH // (size * sum(each.shape[-1] for each in stimuli)))
+    leaders = np.full(len(cases), -1)
+    for start in range(0, len(cases) * bool(groups.random), batch):
+        follows = cases[start : start + batch, None].repeat(size, 1)
+        people = simulate(rng, RANK, Order(noise), stimuli, follows)
+        leaders[start : start + batch] = judge_simulated(rng, people, groups, noises).leader
+    shares: Floats = np.eye(groups.random + 2)[leaders.reshape(-1, simulations)].mean(1)
     return shares
 
 

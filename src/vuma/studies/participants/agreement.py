@@ -25,8 +25,8 @@ def standardised(values: Floats) -> Floats:
 
 
 def correlations(responses: Floats, predictions: Floats) -> Floats:
-    """Pearson's r (T, K) of rows (T, Q) with rows (K, Q). On mid-ranks it is Spearman's."""
-    r: Floats = np.einsum("tq,kq->tk", standardised(responses), standardised(predictions))
+    """Pearson's r (...) of rows that broadcast to (..., Q). On mid-ranks it is Spearman's."""
+    r: Floats = np.einsum("...q,...q->...", standardised(responses), standardised(predictions))
     return r.round(12) + 0.0  # exactly 1 for a perfect correlation, and exactly 0 for none
 
 

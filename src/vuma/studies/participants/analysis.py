@@ -1,43 +1,33 @@
 """Which norm do people follow? The whole analysis of one study's responses."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from vuma.behaviour.order import NOISE_LEVELS
-from vuma.behaviour.population import Draws
+from vuma.behaviour.evidence import Weighing
+from vuma.behaviour.groups import RANDOM, Groups
+from vuma.behaviour.noise import Indices
+from vuma.behaviour.noise_models import noise_models
 from vuma.behaviour.trials import Exclusion, Responses
+from vuma.behaviour.verdict import DECISIVE, Outcome, People
 from vuma.beliefs import BeliefModel, Floats
 from vuma.errors import InputError
-from vuma.norms.catalogue import NormLike
+from vuma.norms.catalogue import NormLike, resolve
+from vuma.norms.names import check_families
 from vuma.seeds import generator
-from vuma.studies.participants.agreement import correlations
-from vuma.studies.participants.comparison import (
-    Comparison,
-    participant_totals,
-    trials_per_participant,
-)
-from vuma.studies.participants.predictions import asked_models, predicted_ranks, usable_norms
-from vuma.studies.participants.selection import DECISIVE, group_norms
-from vuma.studies.participants.shares import Fit, fit_shares, share_intervals, shortest_interval
-from vuma.studies.participants.summaries import (
-    Unreported,
-    match_table,
-    mean_and_error,
-    pattern_table,
-    question_table,
-)
+from vuma.studies.participants.findings import NOT_FITTED, findings
+from vuma.studies.participants.matches import Agreement
+from vuma.studies.participants.misfit import FIT_COLUMNS, fit_table
+from vuma.studies.participants.shares import FITTED, Population
+from vuma.studies.participants.stimuli import Stimuli
+from vuma.studies.participants.summaries import Unreported, pattern_table, question_table
 
-RANDOM = "random"  # the random responder, in tables
 MAX_ROWS = 700_000  # participants times norms
 MAX_RESPONSES = 10_000_000  # with each row counted for all the people it stands for
 
 _FIRST_COLUMNS = ["norm", "group", "exact_matches", "mean_spearman", "p_value", "share"]
-_FITTED = ["share", "share_low", "share_high", "exceedance", "protected_exceedance"]
 
 
 class Analysis(NamedTuple):
@@ -49,18 +39,11 @@ class Analysis(NamedTuple):
     patterns: pd.DataFrame
     questions: pd.DataFrame
     exclusions: pd.DataFrame
-    reading: pd.DataFrame
     summary: pd.DataFrame
-
-
-@dataclass(frozen=True)
-class _Agreement:
-    """How each of N participants agrees with each of K norms, over their trials."""
-
-    trials: NDArray[np.intp]  # (N,)
-    matches: Floats  # (N, K) a count
-    spearman: Floats  # (N, K) a mean
-    pearson: Floats  # (N, K) a mean; NaN but for ratings
+    reading: pd.DataFrame
+    fit: pd.DataFrame
+    noise_models: pd.DataFrame
+    comparisons: pd.DataFrame
 
 
 def analyse(
@@ -70,153 +53,155 @@ def analyse(
     seed: int = 0,
     unreported: Unreported | None = None,
     averaged: bool = False,
+    *,
+    noise_model: str = "both",
+    normalise: str = "none",
+    families: Mapping[str, Sequence[str]] | None = None,
 ) -> Analysis:
     """Compare `responses` to the named `models` with each of `norms` that can score them.
 
     `unreported` people count in n and the means, but not in the fit. If the responses are
     `averaged` over people, they are only described: nothing is tested or fitted.
     """
-    trials = trials_per_participant(responses)
-    unreported = unreported or Unreported(0)
-    if unreported.count and (len(responses.offers) > 1 or trials.max() > 1):
-        raise InputError("`unreported` is for a study of one model, with one response a person.")
-    if len(trials) * (len(norms) + 1) > MAX_ROWS:
-        raise InputError(
-            f"With {len(norms)} norms a study takes up to {MAX_ROWS // (len(norms) + 1):,} "
-            f"participants, not {len(trials):,}. Give people who respond alike one row and a count."
-        )
-    if responses.counts @ trials.astype(float) + unreported.count > MAX_RESPONSES:
-        raise InputError(f"A study takes up to {MAX_RESPONSES:,} responses, counts included.")
-    asked = asked_models(responses, models)
-    usable = usable_norms(norms, asked)
-    names = [norm.name for norm in usable]
-    predicted = predicted_ranks(asked, usable, responses.kind)
-    comparisons = [
-        Comparison.of(responses, given, model, usable, ranks)
-        for given, (model, ranks) in enumerate(zip(asked, predicted, strict=True))
-    ]
-    indifferent = [np.full(ranks.shape[1], ranks[0].mean()) for ranks in predicted]
-    leaders, group = group_norms(np.hstack(predicted), np.hstack(indifferent))
+    stimuli, unreported = Stimuli(responses, models), unreported or Unreported(0)
+    listed = resolve(norms)
+    _check_size(stimuli, len(listed), unreported.count)
+    check_families(families or {}, [norm.name for norm in listed])
+    if not (usable := resolve(listed, stimuli.models)):
+        raise InputError("None of the norms can score all the models that people responded to.")
+    names, kind, counts = [norm.name for norm in usable], responses.kind, responses.counts
 
-    rng = generator(seed, "participants")
-    fit = None if averaged else fit_shares(rng, responses, comparisons, leaders)
-    groups = _group_table(names, group, len(leaders), fit)
-    agreement = _agreement(responses, comparisons, trials)
-    unseen = unreported.spearman(names, group)
-    # Whether the unreported matched is known only for the norms that their source considered.
-    considered = ~np.isnan(unseen) | (not unreported.mean_spearman)
-    by_norm = pd.concat(
-        [
-            pd.DataFrame({"norm": names}),
-            match_table(
-                comparisons, responses.kind, unreported.count * considered, len(set(group))
-            ),
-            _correlation_table(agreement, responses.counts, unreported.count, unseen),
-            groups.loc[group, ["group", *_FITTED]].reset_index(drop=True),
-        ],
-        axis=1,
-    )
-    is_alone = (np.bincount(group)[group] == 1) & (group < len(leaders))
-    by_norm["winner"] = is_alone & (by_norm["protected_exceedance"] > DECISIVE)
+    sample = stimuli.sample(generator(seed, "people to simulate"), usable)
+    noises = noise_models(noise_model, [b.usefulness for b in sample.blocks], normalise=normalise)
+    agreement = Agreement(stimuli, len(names))
+    weighings = [
+        Weighing(kind, noise, len(counts), len(names)) for noise in noises * (not averaged)
+    ]
+    for block in stimuli.blocks(usable):
+        agreement.add(block)
+        for weighing in weighings:
+            weighing.add(block)
+    groups = Groups.of(names, agreement.likeness.alike, families)
+    population, found = None, NOT_FITTED | {"verdict": "" if averaged else Outcome.NO_PREDICTION}
+    if groups.random and not averaged:
+        people = People(kind, counts, np.zeros(len(counts), dtype=np.intp), sample)
+        evidence = [weighing.evidence(groups.followed) for weighing in weighings]
+        population = Population(generator(seed, "participants"), people, groups, noises, evidence)
+        found = findings(stimuli, sample, usable, population)
+
+    unseen = unreported.spearman(names, groups.alike)
+    by_group = _group_table(groups, population)
+    by_norm = _norm_table(agreement, groups, by_group, unreported, unseen)
+    by_norm["winner"] = by_norm["norm"] == found["winner"]
     if averaged:
         by_norm[["chance", "chance_mean", "chance_sd", "z", "p_value", "spearman_error"]] = np.nan
-    patterns = [
-        pattern_table(c, names, responses.kind, unreported.count, unseen) for c in comparisons
-    ]
-    questions = [question_table(c, names, responses.counts) for c in comparisons]
+    patterns, questions = [], []
+    for block in stimuli.blocks(usable):
+        patterns.append(pattern_table(stimuli, block, names, unreported.count, unseen))
+        questions.append(question_table(stimuli, block, names))
+    summary = {"response": kind.name, "averaged": averaged}
+    summary |= _head_count(responses, stimuli.trials, unreported.count)
     return Analysis(
-        norms=by_norm[_FIRST_COLUMNS + [c for c in by_norm if c not in _FIRST_COLUMNS]],
-        groups=groups,
-        participants=_participant_table(responses, names, group, agreement, fit),
+        norms=by_norm,
+        groups=by_group,
+        participants=_participant_table(agreement, groups, population),
         patterns=pd.concat(patterns, ignore_index=True),
         questions=pd.concat(questions, ignore_index=True),
         exclusions=pd.DataFrame(responses.exclusions, columns=Exclusion._fields),
+        summary=pd.DataFrame([summary | {"groups": len(set(groups.group))} | found]),
         reading=pd.DataFrame(responses.reading, columns=["item", "value"]),
-        summary=pd.DataFrame(
-            [
-                {"response": responses.kind.name, "averaged": averaged}
-                | _head_count(responses, trials, unreported.count)
-                | _verdict(by_norm, groups, fit.draws if fit else None)
-            ]
-        ),
+        fit=fit_table(stimuli, sample, population)
+        if population
+        else pd.DataFrame(columns=FIT_COLUMNS),
+        noise_models=population.noise_table()
+        if population
+        else pd.DataFrame(columns=["noise_model"]),
+        comparisons=_comparison_table(agreement, groups, population),
     )
 
 
-def _agreement(
-    responses: Responses, comparisons: Sequence[Comparison], trials: NDArray[np.intp]
-) -> _Agreement:
-    norms = len(comparisons[0].predicted)
-    matches = participant_totals(
-        responses, (c.matches[c.which].astype(float) for c in comparisons), norms
-    )
-    spearman = participant_totals(responses, (c.spearman[c.which] for c in comparisons), norms)
-    pearson = np.full(spearman.shape, np.nan)
-    if responses.kind.measures:
-        each = (correlations(c.values, c.usefulness) for c in comparisons)
-        pearson = participant_totals(responses, each, norms)
-    return _Agreement(trials, matches, spearman / trials[:, None], pearson / trials[:, None])
+def _check_size(stimuli: Stimuli, norms: int, unreported: int) -> None:
+    trials = stimuli.trials
+    if unreported and (len(stimuli.models) > 1 or trials.max() > 1):
+        raise InputError("`unreported` is for a study of one model, with one response a person.")
+    if len(trials) * (norms + 1) > MAX_ROWS:
+        raise InputError(
+            f"With {norms} norms a study takes up to {MAX_ROWS // (norms + 1):,} "
+            f"participants, not {len(trials):,}. Give people who respond alike one row and a count."
+        )
+    if stimuli.responses.counts @ trials.astype(float) + unreported > MAX_RESPONSES:
+        raise InputError(f"A study takes up to {MAX_RESPONSES:,} responses, counts included.")
 
 
-def _correlation_table(
-    agreement: _Agreement, counts: NDArray[np.int64], unreported: int, unseen: Floats
-) -> pd.DataFrame:
-    """Means over people, with the `unreported` wherever their mean, `unseen` (K,), is known."""
-    mean, error = mean_and_error(agreement.spearman, counts)
-    added = np.where(np.isnan(unseen), 0, unreported)
-    people = counts.sum() + added
-    return pd.DataFrame(
-        {
-            "mean_spearman": mean + added / people * np.nan_to_num(unseen - mean),
-            "spearman_error": np.where(added, np.nan, error),  # their spread is not known
-            "spearman_people": people,
-            "mean_pearson": mean_and_error(agreement.pearson, counts)[0],
-        }
-    )
-
-
-def _group_table(
-    names: Sequence[str], group: NDArray[np.intp], groups: int, fit: Fit | None
-) -> pd.DataFrame:
-    labels = [" / ".join(np.compress(group == g, names)) for g in range(groups)]
-    table = pd.DataFrame({"group": [*labels, RANDOM]})
-    table["norms"] = np.bincount(group, minlength=groups + 1)
-    table[_FITTED] = np.nan
-    if fit:
-        shares = fit.draws.shares[:, 0]
-        exceedances = fit.draws.exceedance()[0], fit.draws.protected_exceedance()[0]
-        table[_FITTED] = np.column_stack([shares.mean(0), *share_intervals(shares), *exceedances])
+def _group_table(groups: Groups, population: Population | None) -> pd.DataFrame:
+    sizes = np.bincount(groups.group, minlength=len(groups.labels))
+    table = pd.DataFrame({"group": groups.labels, "norms": sizes})
+    table[FITTED] = population.share_table() if population else np.nan
     return table
 
 
+def _norm_table(
+    agreement: Agreement,
+    groups: Groups,
+    by_group: pd.DataFrame,
+    unreported: Unreported,
+    unseen: Floats,
+) -> pd.DataFrame:
+    # Whether the unreported matched is known only for the norms that their source considered.
+    considered = ~np.isnan(unseen) | (not unreported.mean_spearman)
+    parts = [
+        pd.DataFrame({"norm": groups.norms}),
+        agreement.match_table(unreported.count * considered, len(set(groups.alike))),
+        agreement.correlation_table(unreported.count, unseen),
+        by_group.loc[groups.group, ["group", *FITTED]].reset_index(drop=True),
+    ]
+    table = pd.concat(parts, axis=1)
+    return table[_FIRST_COLUMNS + [column for column in table if column not in _FIRST_COLUMNS]]
+
+
+def _comparison_table(
+    agreement: Agreement, groups: Groups, population: Population | None
+) -> pd.DataFrame:
+    """One group beats another if both the fit and the plain count of matches say so."""
+    table = agreement.pair_table(groups)
+    if not population:
+        return table.assign(larger_share=np.nan, beats=False)[:0]
+    table["larger_share"] = population.larger()[~np.eye(groups.random, dtype=bool)]
+    matched = (table["match_difference"] > 0) & (table["p_value"] < 1 - DECISIVE)
+    converged = population.outcome != Outcome.NOT_CONVERGED
+    return table.assign(beats=matched & (table["larger_share"] > DECISIVE) & converged)
+
+
 def _participant_table(
-    responses: Responses,
-    names: Sequence[str],
-    group: NDArray[np.intp],
-    agreement: _Agreement,
-    fit: Fit | None,
+    agreement: Agreement, groups: Groups, population: Population | None
 ) -> pd.DataFrame:
     """A row for each participant and norm, and one for the participant as a random responder."""
-    rows, columns = len(names) + 1, np.append(group, -1)
+    responses, rows = agreement.stimuli.responses, len(groups.norms) + 1
 
     def and_random(values: Floats) -> Floats:
         return np.pad(values, ((0, 0), (0, 1)), constant_values=np.nan).ravel()
 
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "participant": np.array(responses.participants, dtype=object).repeat(rows),
             "count": responses.counts.repeat(rows),
             "trials": agreement.trials.repeat(rows),
-            "norm": [*names, RANDOM] * len(responses.participants),
+            "norm": [*groups.norms, RANDOM] * len(responses.participants),
             "exact_matches": pd.Series(and_random(agreement.matches)).astype("Int64"),
-            "spearman": and_random(agreement.spearman),
-            "pearson": and_random(agreement.pearson),
-            "log_likelihood": fit.log_likelihood[:, columns].ravel() if fit else np.nan,
-            "posterior": fit.posterior[:, columns].ravel() if fit else np.nan,
+            "spearman": and_random(agreement.per_trial(agreement.spearman)),
+            "pearson": and_random(agreement.per_trial(agreement.pearson)),
+            **dict.fromkeys(["log_likelihood", "posterior", "noise", "temperature"], np.nan),
         }
     )
+    if population:
+        own = population.own_fits()
+        table["log_likelihood"] = (own["log_ratio"] + agreement.at_random[:, None]).ravel()
+        table["posterior"] = population.membership()[:, np.append(groups.group, -1)].ravel()
+        table["noise"], table["temperature"] = own["noise"].ravel(), own["temperature"].ravel()
+    return table
 
 
-def _head_count(responses: Responses, trials: NDArray[np.intp], unreported: int) -> dict[str, int]:
+def _head_count(responses: Responses, trials: Indices, unreported: int) -> dict[str, int]:
     kept = set(responses.participants)
     # A row without an id is a person of its own.
     lost = {
@@ -231,20 +216,4 @@ def _head_count(responses: Responses, trials: NDArray[np.intp], unreported: int)
         "responses": int(responses.counts @ trials) + unreported,
         "excluded_responses": sum(each.people for each in responses.exclusions),
         "excluded_people": sum(lost.values()),
-    }
-
-
-def _verdict(norms: pd.DataFrame, groups: pd.DataFrame, draws: Draws | None) -> dict[str, object]:
-    """Which group leads beyond reasonable doubt, if any, and how noisy people are."""
-    names = ["omnibus_risk", "noise", "noise_low", "noise_high", "atypical_share"]
-    values = np.full(len(names), np.nan)
-    if draws:
-        typical, atypical = draws.noise[:, 0].T
-        noise = np.array([typical.mean(), *shortest_interval(typical)]) * NOISE_LEVELS[-1]
-        values = np.array([draws.omnibus_risk()[0], *noise, atypical.mean()])
-    return {
-        "groups": norms["group"].nunique(),
-        "leading_group": "".join(groups["group"][groups["protected_exceedance"] > DECISIVE]),
-        "winner": "".join(norms["norm"][norms["winner"]]),
-        **dict(zip(names, values, strict=True)),
     }

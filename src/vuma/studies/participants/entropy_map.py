@@ -6,12 +6,13 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from vuma.behaviour.blocks import add_up
 from vuma.behaviour.trials import Responses
 from vuma.beliefs import BeliefModel
 from vuma.errors import InputError
+from vuma.norms.catalogue import resolve
 from vuma.studies.participants.agreement import standardised
-from vuma.studies.participants.comparison import distinct_rankings, given_to, trials_per_participant
-from vuma.studies.participants.predictions import asked_models, predicted_ranks
+from vuma.studies.participants.stimuli import Stimuli
 
 
 def entropy_map(
@@ -24,15 +25,15 @@ def entropy_map(
     grid = list(product(sorted(set(map(float, orders))), sorted(set(map(float, degrees)))))
     if not grid:
         raise InputError("The map needs at least one order and one degree.")
-    weight = responses.counts / trials_per_participant(responses) / responses.counts.sum()
-    norms = [f"sharma_mittal({order}, {degree})" for order, degree in grid]
-    predicted = predicted_ranks(asked_models(responses, models), norms, responses.kind)
+    stimuli = Stimuli(responses, models)
+    weight = responses.counts / stimuli.trials / responses.counts.sum()
+    norms = resolve([f"sharma_mittal({order}, {degree})" for order, degree in grid])
     mean = np.zeros(len(grid))
-    for offer, ranks in enumerate(predicted):
-        participant, values = given_to(responses, offer)
+    for block in stimuli.blocks(norms):
         # A correlation is a dot product, so people are averaged once, and not once for each norm.
-        rankings, which = distinct_rankings(responses, values)
-        weights = np.bincount(which, weight[participant])
-        average = np.einsum("u,uq->q", weights, standardised(rankings))
-        mean += np.einsum("kq,q->k", standardised(ranks), average)
+        average = np.zeros(block.shown.shape)
+        given = standardised(block.rankings)
+        add_up(average, block.situation, block.response, given, weight[block.person])
+        predicted = standardised(stimuli.kind.predict(block.usefulness))
+        mean += np.einsum("skq,sq->k", predicted, average)
     return pd.DataFrame(grid, columns=["order", "degree"]).assign(mean_spearman=mean.round(12) + 0)

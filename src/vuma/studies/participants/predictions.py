@@ -1,18 +1,11 @@
-"""What each norm predicts that people will say."""
+"""The questions of each model that people were asked."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from vuma.behaviour.kinds import Kind
 from vuma.behaviour.trials import Offer, Responses
-from vuma.beliefs import BeliefModel, Floats
+from vuma.beliefs import BeliefModel
 from vuma.errors import InputError
-from vuma.norms.catalogue import NormLike, resolve
-from vuma.norms.questions import Norm
-from vuma.scoring import merit
 
 MAX_QUESTIONS = 1_000  # every pair of them is compared in every response
 
@@ -58,33 +51,3 @@ def _asked(offer: Offer, models: Mapping[str, BeliefModel]) -> BeliefModel:
     answers = tuple(model.answers[q] for q in asked)
     likelihood = model.likelihood[asked, :, : max(map(len, answers))]
     return replace(model, questions=offer.questions, answers=answers, likelihood=likelihood)
-
-
-def usable_norms(norms: Sequence[NormLike], models: Sequence[BeliefModel]) -> list[Norm]:
-    """Those of `norms` that can score every model, each once. The others are logged."""
-    usable = resolve(norms, models)
-    if not usable:
-        raise InputError("None of the norms can score all the models that people responded to.")
-    return usable
-
-
-def predicted_ranks(
-    models: Sequence[BeliefModel], norms: Sequence[NormLike], kind: Kind
-) -> list[Floats]:
-    """For each model, the mid-ranks (K, Q) that the norms give its questions.
-
-    For a single choice, a norm predicts only which questions are best, and ties the rest.
-    """
-    alike = defaultdict(list)
-    for m, model in enumerate(models):
-        alike[model.likelihood.shape].append(m)
-    predicted: dict[int, Floats] = {}
-    for batch in alike.values():
-        merits = merit(
-            np.stack([models[m].prior for m in batch]),
-            np.stack([models[m].yes_first for m in batch]),
-            norms,
-        )
-        ranked = kind.predict(merits)
-        predicted.update(zip(batch, ranked.swapaxes(0, 1), strict=True))
-    return [predicted[m] for m in range(len(models))]

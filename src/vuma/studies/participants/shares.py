@@ -1,107 +1,130 @@
 """The shares of one study's people who follow each group of norms, and who follows which."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
-from vuma.behaviour.order import NOISE_LEVELS, log_chance, log_likelihood_ratio
-from vuma.behaviour.population import Draws, Evidence, sample
-from vuma.behaviour.trials import Responses
+from vuma.behaviour.evidence import Evidence, Style
+from vuma.behaviour.groups import Groups
+from vuma.behaviour.noise import LEVELS, NoiseModel
+from vuma.behaviour.verdict import DECISIVE, People, judge
 from vuma.beliefs import Floats
-from vuma.studies.participants.comparison import SLICE, Comparison, participant_totals
-from vuma.studies.participants.selection import distinct_rows
+from vuma.studies.intervals import credible, share_intervals
 
-CREDIBILITY = 0.95
+FITTED = ["share", "share_low", "share_high", "exceedance", "protected_exceedance"]
 
 _AVERAGED_DRAWS = 200  # for each participant's posterior
 
 
-@dataclass(frozen=True)
-class Fit:
-    """The columns are G groups of norms and, last, the random responder."""
+class Population:
+    """One study, fitted under M noise models. Its G groups are followed by the random responder."""
 
-    draws: Draws  # of one study
-    log_likelihood: Floats  # (N, G + 1) at the estimated noise
-    posterior: Floats  # (N, G + 1)
+    def __init__(
+        self,
+        rng: np.random.Generator,
+        people: People,
+        groups: Groups,
+        noises: Sequence[NoiseModel],
+        evidence: Sequence[Evidence],
+    ) -> None:
+        self.groups, self.noises, self.evidence = groups, noises, evidence
+        verdicts = judge(rng, people, groups, noises, evidence)
+        self.posteriors, self.weights = verdicts.posteriors, verdicts.weights[:, 0]
+        self.outcome, self.leader = verdicts.outcome[0], int(verdicts.leader[0])
+        self.protected, self.fit = verdicts.protected_exceedance[0], verdicts.fits[0]
+        self.preferred = int(self.weights.argmax())
+        self._member = np.eye(groups.random + 1)[groups.columns]
 
+    @cached_property
+    def by_model(self) -> Floats:
+        """Draws (M, D, G + 1) of the shares."""
+        draws: Floats = np.array([each.shares[0] for each in self.posteriors]) @ self._member
+        return draws
 
-def fit_shares(
-    rng: np.random.Generator,
-    responses: Responses,
-    comparisons: Sequence[Comparison],
-    leaders: NDArray[np.intp],
-) -> Fit:
-    """Fit the noisy-choice model to the groups for which the norms `leaders` (G,) stand."""
-    log_ratio, pattern = _log_ratios(responses, comparisons, leaders)
-    evidence = Evidence.from_log_ratio(log_ratio)
-    counts = np.bincount(pattern, responses.counts).astype(np.int64)[None]
-    patterns = np.arange(counts.size)[None]
-    # Few patterns say little about each person, so chains mix slowly; but they are also cheap.
-    chains = int(np.clip(1_000 // counts.size, 1, 32))
-    length = 2_000 if counts.size < 2_000 else 1_000
-    draws = sample(
-        rng, evidence, patterns.repeat(chains, 0), counts.repeat(chains, 0), length
-    ).pooled()
+    @cached_property
+    def draws(self) -> Floats:
+        """Draws (D, G + 1) of the shares, from each noise model in proportion to its weight."""
+        size = self.by_model.shape[1]
+        golden = np.arange(size) * (5**0.5 - 1) / 2 % 1  # spreads each model's part over all chains
+        draws: Floats = self.by_model[
+            np.searchsorted(self.weights.cumsum()[:-1], golden), range(size)
+        ]
+        return draws
 
-    posterior = np.zeros(evidence.any_level.shape)
-    for draw in np.linspace(0, len(draws.shares) - 1, _AVERAGED_DRAWS).astype(int):
-        joint = evidence.at(draws.noise[draw], patterns)[0] * draws.shares[draw]
-        posterior += joint / joint.sum(1, keepdims=True)
-    marginal = np.pad(_over_levels(log_ratio, *draws.noise.mean((0, 1))), ((0, 0), (0, 1)))
-    at_random = participant_totals(
-        responses, (log_chance(c.rankings)[c.which] for c in comparisons)
-    )
-    return Fit(draws, marginal[pattern] + at_random[:, None], posterior[pattern] / _AVERAGED_DRAWS)
+    @property
+    def closest(self) -> int:
+        """The group of norms with the largest share."""
+        return int(self.draws.mean(0)[:-1].argmax())
 
+    def share_table(self) -> pd.DataFrame:
+        exceedance = self.weights @ [posterior.exceedance[0] for posterior in self.posteriors]
+        columns = [self.draws.mean(0), *share_intervals(self.draws), exceedance, self.protected]
+        return pd.DataFrame(dict(zip(FITTED, columns, strict=True)))
 
-def _log_ratios(
-    responses: Responses, comparisons: Sequence[Comparison], leaders: NDArray[np.intp]
-) -> tuple[Floats, NDArray[np.intp]]:
-    """The log likelihood ratios (U, G, L) of the distinct patterns, and whose (N,) each is."""
-    log_ratio = np.zeros((len(responses.participants), len(leaders), len(NOISE_LEVELS)))
-    for c in comparisons:
-        for start in range(0, len(c.which), SLICE):
-            here = slice(start, start + SLICE)
-            given, which = np.unique(c.which[here], return_inverse=True)
-            ratios = log_likelihood_ratio(c.rankings[given], c.predicted[leaders], NOISE_LEVELS)
-            np.add.at(log_ratio, c.participant[here], ratios[which])
-    # Three levels of noise tell patterns apart as well as all do, in a fifth of the memory.
-    key = log_ratio[..., [0, 1, -1]].reshape(len(log_ratio), -1)
-    first, pattern = distinct_rows(np.pad(key, ((0, 0), (0, 1))))  # a column even if G is 0
-    return log_ratio[first], pattern
+    def noise_table(self) -> pd.DataFrame:
+        """What each noise model finds by itself."""
+        rows = []
+        for noise, weight, posterior, draws in zip(
+            self.noises, self.weights, self.posteriors, self.by_model, strict=True
+        ):
+            style, top = Style.at(posterior.quantiles[0]), posterior.exceedance[0].argmax()
+            places = np.array([style.typical.mean(), *credible(style.typical)])
+            typical = np.interp(places, np.linspace(0, 1, len(LEVELS)), LEVELS)
+            rows.append(
+                {
+                    "noise_model": noise.name,
+                    "weight": weight,
+                    "largest_group": self.groups.labels[top],
+                    "share": draws[:, top].mean(),
+                    "protected_exceedance": posterior.protected_exceedance()[0, top],
+                    "omnibus_risk": posterior.omnibus_risk[0],
+                    **dict(zip(["noise", "noise_low", "noise_high"], typical, strict=True)),
+                    "atypical_share": style.atypical.mean(),
+                    "habit_share": 1 - style.habits[0].mean() if len(style.habits) > 1 else np.nan,
+                    "r_hat": posterior.r_hat[0],
+                    "effective_size": posterior.effective_size[0],
+                }
+            )
+        return pd.DataFrame(rows)
 
+    def larger(self) -> Floats:
+        """P(one group's share exceeds another's), (G, G), under the least sure open noise model."""
+        draws = self.by_model[self.weights > 1 - DECISIVE, :, :-1]
+        larger = [(draws[..., [g]] > draws).mean(1).min(0) for g in range(self.groups.random)]
+        return np.array(larger)
 
-def _over_levels(log_ratio: Floats, typical: float, atypical: float) -> Floats:
-    """What `Evidence.at` gives, (U, G), but in logarithms, so that no value is too small."""
-    levels = np.arange(len(NOISE_LEVELS))
-    weights = (1 - atypical) * np.maximum(1 - np.abs(levels - typical * levels[-1]), 0)
-    weights += atypical / len(levels)
-    total = np.full(log_ratio.shape[:2], -np.inf)
-    for level in np.flatnonzero(weights):
-        total = np.logaddexp(total, log_ratio[..., level] + np.log(weights[level]))
-    return total
+    def membership(self) -> Floats:
+        """The probability (N, G + 1) that each participant follows each group."""
+        total = np.zeros((len(self.evidence[0].pattern), len(self.groups.columns)))
+        for evidence, posterior, weight in zip(
+            self.evidence, self.posteriors, self.weights, strict=True
+        ):
+            patterns = np.arange(len(evidence.best))[None]
+            draws = np.linspace(0, len(self.draws) - 1, round(weight * _AVERAGED_DRAWS))
+            own = np.zeros((patterns.size, total.shape[1]))
+            for draw in draws.astype(int):
+                style = Style.at(posterior.quantiles[:, draw])
+                joint = evidence.at(style, patterns)[0] * posterior.shares[0, draw]
+                own += joint / joint.sum(1, keepdims=True)
+            total += own[evidence.pattern]
+        membership: Floats = total @ self._member / total.sum(1, keepdims=True)
+        return membership
 
-
-def shortest_interval(draws: Floats) -> tuple[Floats, Floats]:
-    """The ends (...) of the shortest interval that holds 95% of `draws` (D, ...) from 0 to 1.
-
-    Unlike an interval with equal tails, it can reach a share of 0 or 1.
-    """
-    rising = np.sort(draws, axis=0)
-    inside = int(CREDIBILITY * len(rising))
-    start = (rising[inside:] - rising[:-inside]).argmin(0, keepdims=True)
-    low, high = (np.take_along_axis(rising, start + end, 0)[0] for end in (0, inside))
-    # No draw is exactly 0 or 1, so an interval that leaves out next to no tail runs to the end.
-    tail = 0.002 * len(rising)
-    above = len(rising) - 1 - inside - start[0]
-    return np.where(start[0] <= tail, 0.0, low), np.where(above <= tail, 1.0, high)
-
-
-def share_intervals(shares: Floats) -> tuple[Floats, Floats]:
-    """The 95% intervals (..., G + 1) of the shares, from their draws (D, ..., G + 1)."""
-    low, high = shortest_interval(shares)
-    # The prior leaves a little to every group; but if each other one may be empty, this is all.
-    rivals = (low > 0).sum(-1, keepdims=True) - (low > 0)
-    return low, np.where((low > 0) & (rivals == 0), 1.0, high)
+    def own_fits(self) -> dict[str, Floats]:
+        """Each participant's log ratio, noise and temperature (N, K + 1), if they follow a norm."""
+        groups, found = self.groups, {}
+        column = np.full(len(groups.norms) + 1, -1)
+        column[groups.followed] = np.arange(len(groups.followed))
+        temperature = np.full((len(self.evidence[0].pattern), len(column)), np.nan)
+        for model, (noise, evidence) in enumerate(zip(self.noises, self.evidence, strict=True)):
+            style = Style.at(self.posteriors[model].quantiles[0])
+            ratio, level = (x[:, column][evidence.pattern] for x in evidence.own(style, LEVELS))
+            level[:, column < 0] = np.nan
+            if model == self.preferred:
+                found = {"log_ratio": ratio, "noise": level}
+            for k, by_level in enumerate(noise.temperatures(len(groups.norms))):
+                if not np.isnan(by_level).all():
+                    temperature[:, k] = np.interp(level[:, k], LEVELS, by_level)
+        return found | {"temperature": temperature}

@@ -7,15 +7,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from vuma.behaviour.kinds import Kind
+from vuma.behaviour.blocks import Block, add_up, distinct_rows
 from vuma.beliefs import Floats
 from vuma.errors import InputError
-from vuma.studies.participants.agreement import (
-    correlations,
-    exact_test,
-)
-from vuma.studies.participants.comparison import Comparison
-from vuma.studies.participants.selection import distinct_rows
+from vuma.studies.intervals import mean_and_error
+from vuma.studies.participants.agreement import correlations
+from vuma.studies.participants.stimuli import Stimuli
 
 LISTED_PATTERNS = 12  # for each model, besides those that a norm predicts
 
@@ -40,81 +37,50 @@ class Unreported:
         )
 
 
-def mean_and_error(values: Floats, counts: NDArray[np.int64]) -> tuple[Floats, Floats]:
-    """The mean (K,) of `values` (N, K) that stand for `counts` (N,) people, and its error."""
-    people = counts.sum()
-    mean = np.einsum("n,nk->k", counts, values) / people
-    squares = np.einsum("n,nk->k", counts, (values - mean) ** 2)
-    return mean, np.sqrt(squares / people / (people - 1 or np.nan))
-
-
-def match_table(
-    comparisons: Sequence[Comparison], kind: Kind, unreported: NDArray[np.int64], groups: int
-) -> pd.DataFrame:
-    """Each norm's exact matches beside chance, with its `unreported` (K,) people as misses."""
-    chances = [kind.chance(c.rankings[:, None], c.predicted) for c in comparisons]
-    people = np.concatenate([c.people for c in comparisons])
-    matches = people @ np.concatenate([c.matches for c in comparisons])
-    rows = []
-    for k, chance in enumerate(np.concatenate(chances).T):
-        levels, level = np.unique(chance, return_inverse=True)
-        responses = np.bincount(level, people)
-        responses[-1] += unreported[k]
-        mean, spread = responses @ levels, np.sqrt(responses @ (levels * (1 - levels)))
-        p_value = exact_test(matches[k], dict(zip(levels, responses.astype(int), strict=True)))
-        rows.append(
-            {
-                "exact_matches": matches[k],
-                "responses": int(responses.sum()),
-                "chance": mean / responses.sum(),
-                "chance_mean": mean,
-                "chance_sd": spread,
-                "z": (matches[k] - mean) / spread if spread else np.nan,
-                "p_value": min(1.0, p_value * groups),
-            }
-        )
-    return pd.DataFrame(rows)
-
-
-def question_table(
-    comparison: Comparison, norms: Sequence[str], counts: NDArray[np.int64]
-) -> pd.DataFrame:
+def question_table(stimuli: Stimuli, block: Block, norms: Sequence[str]) -> pd.DataFrame:
     """People's mean response to each question, beside each norm's usefulness and rank."""
-    mean, error = mean_and_error(comparison.values, counts[comparison.participant])
+    offer = stimuli.responses.offers[block.offer]
+    who, people = pd.factorize(block.person)
+    own = np.zeros((len(people), len(offer.questions)))
+    add_up(own, who, stimuli.given[block.trial], offer.given, 1 / np.bincount(who)[who])
+    mean, error = mean_and_error(own, stimuli.responses.counts[people])
+    usefulness = block.usefulness[0]
     return pd.DataFrame(
         {
-            "model": comparison.offer.model,
-            "question": comparison.offer.questions * len(norms),
+            "model": offer.model,
+            "question": offer.questions * len(norms),
             "mean_response": np.tile(mean, len(norms)),
             "standard_error": np.tile(error, len(norms)),
             "norm": np.repeat(norms, len(mean)),
-            "usefulness": comparison.usefulness.ravel(),
-            "predicted_rank": comparison.predicted.ravel(),
+            "usefulness": usefulness.ravel(),
+            "predicted_rank": stimuli.kind.predict(usefulness).ravel(),
         }
     )
 
 
 def pattern_table(
-    comparison: Comparison, norms: Sequence[str], kind: Kind, unreported: int, spearman: Floats
+    stimuli: Stimuli, block: Block, norms: Sequence[str], unreported: int, spearman: Floats
 ) -> pd.DataFrame:
     """Nelson's Table 11: the commonest patterns, those that the norms predict, and the rest.
 
     `spearman` (K,) is that of the `unreported` people.
     """
-    c = comparison
-    rankings = np.vstack([c.rankings, c.predicted])
+    kind, offer = stimuli.kind, stimuli.responses.offers[block.offer]
+    predicted = kind.predict(block.usefulness[0])
+    rankings = np.vstack([block.rankings, predicted])
     first, which = distinct_rows(rankings)
-    rankings, people = rankings[first], np.bincount(which[: len(c.people)], c.people, len(first))
+    rankings = rankings[first]
+    people = np.bincount(which[block.response], stimuli.responses.counts[block.person], len(first))
     order = np.lexsort((*rankings.T[::-1], -people))
     is_listed = np.arange(len(order)) < LISTED_PATTERNS
-    is_listed |= np.isin(order, which[len(c.people) :])
+    is_listed |= np.isin(order, which[len(block.rankings) :])
     listed, rest = order[is_listed], order[~is_listed]
 
-    r = correlations(rankings, c.predicted)
-    matches = kind.matches(rankings[listed, None], c.predicted)
+    r = correlations(rankings[:, None], predicted)
+    matches = kind.matches(rankings[listed, None], predicted)
     rows = [
         (
-            kind.words(rankings[u], c.offer.questions),
+            kind.words(rankings[u], offer.questions),
             people[u],
             r[u],
             np.compress(match, norms),
@@ -129,7 +95,7 @@ def pattern_table(
     patterns, given, correlation, matched = zip(*rows, strict=True)
     table = pd.DataFrame(
         {
-            "model": c.offer.model,
+            "model": offer.model,
             "pattern": patterns,
             "responses": np.array(given, dtype=np.int64),
             "share": np.array(given) / sum(given),

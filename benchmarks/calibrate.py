@@ -1,0 +1,182 @@
+"""How often the analysis of participants is right, in simulated studies: the manual's tables.
+
+    python benchmarks/calibrate.py [verdicts] [intervals] [--studies N]
+
+Half of each row's studies have order noise and half softmax noise; the analysis weighs both.
+"""
+
+import argparse
+from collections import defaultdict
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from vuma.behaviour.evidence import Weighing
+from vuma.behaviour.groups import Groups, Likeness
+from vuma.behaviour.kinds import CHOICE, RANK
+from vuma.behaviour.noise_models import noise_models
+from vuma.behaviour.simulation import simulate
+from vuma.behaviour.verdict import fit_population, judge_simulated, weigh
+from vuma.scoring import usefulness_in
+from vuma.studies.design.constraints import Constraints
+from vuma.studies.design.optimise import optimise
+from vuma.studies.intervals import share_intervals
+
+NORMS = ["diagnosticity", "information_gain", "probability_gain", "impact"]
+SHAPES = [(4, 2, 2), (5, 3, 2), (6, 2, 3)]  # questions, hypotheses, answers
+TRIALS = 8  # of a study with many
+# People, their noise, and the shares of two norms, of the other norms together, and of random.
+POPULATIONS = [
+    (50, 0.3, [0.4, 0.25, 0.2, 0.15]),
+    (150, 0.15, [0.6, 0.4, 0, 0]),
+    (150, 0.3, [0.5, 0.3, 0, 0.2]),
+    (100, 0.2, [1, 0, 0, 0]),
+    (100, 0.2, [0, 0, 0, 1]),
+]
+
+
+class Design:
+    """The stimuli of a study, and the kind of response, which each person gives so many times."""
+
+    def __init__(self, kind, stimuli, repeats=1):
+        self.kind, self.stimuli, self.repeats = kind, stimuli, repeats
+        likeness = Likeness(len(NORMS))
+        for each in stimuli:
+            likeness.add(kind.predict(each))
+        self.groups = Groups.of(NORMS, likeness.alike)
+        self.noises = noise_models("both", stimuli)
+
+    def people(self, rng, follows, noise, model, rule=None):
+        """Studies (E, N) of people who follow norms, or all the one `rule` in their place."""
+        stimuli = rule or self.stimuli
+        (responding,) = noise_models(model, stimuli, [noise])
+        people = simulate(rng, self.kind, responding, stimuli, follows)
+        blocks = [replace(b, usefulness=self.stimuli[b.offer]) for b in people.sample.blocks]
+        blocks = [b.take(np.arange(len(b.trial)).repeat(self.repeats)) for b in blocks]
+        return replace(people, sample=replace(people.sample, blocks=blocks))
+
+    def leaders(self, rng, people):
+        return judge_simulated(rng, people, self.groups, self.noises).leader
+
+    def named(self, rng, people):
+        leaders = self.leaders(rng, people)
+        return (leaders >= 0) & (leaders < self.groups.random)
+
+    def unlisted(self, rng, shown=False):
+        """A rule whose responses match no norm's: a random order, or the order `shown`."""
+        for _ in range(100):
+            sizes = [each.shape[-1] for each in self.stimuli]
+            rule = [
+                (-np.arange(q) if shown else rng.permutation(q))[None, None] * 1.0 for q in sizes
+            ]
+            matches = [
+                self.kind.matches(self.kind.predict(own), self.kind.predict(each))
+                for own, each in zip(rule, self.stimuli, strict=True)
+            ]
+            if not np.all(matches, axis=0).any():
+                return rule
+        return None
+
+    def draws(self, rng, people):
+        """Draws (D, E, G + 1) of the shares, as the analysis of a real study takes them."""
+        fitted = []
+        for noise in self.noises:
+            weighing = Weighing(self.kind, noise, len(people.study), len(NORMS))
+            for block in people.sample.blocks:
+                weighing.add(block)
+            evidence = weighing.evidence(self.groups.followed)
+            fitted.append(fit_population(rng, evidence, self.groups, people, quick=False))
+        weights = weigh(np.array([score for _, score in fitted]), people)
+        first, second = (posterior.shares for posterior, _ in fitted)
+        shares = np.where(
+            (rng.random(first.shape[:2]) < weights[0, :, None])[..., None], first, second
+        )
+        return (shares @ np.eye(self.groups.random + 1)[self.groups.columns]).swapaxes(0, 1)
+
+
+def designs(seed=2027):
+    """For each kind of response and number of trials, an optimised design of each shape."""
+    found = defaultdict(list)
+    for shape in SHAPES:
+        limits = Constraints(*shape, likelihood=(0.01, 0.99))
+        plan = {"searches": 1, "sweeps": 20, "reference_trials": 20_000}
+        models = [optimise(NORMS, limits, seed=seed + t, **plan).model for t in range(TRIALS)]
+        stimuli = [usefulness_in(model, NORMS) for model in models]
+        for kind, trials in product((RANK, CHOICE), (1, TRIALS)):
+            found[kind.name, trials].append(Design(kind, stimuli[:trials]))
+        found["rank", "1, copied 5 times"].append(Design(RANK, stimuli[:1], repeats=5))
+    return found
+
+
+def verdict_rates(rng, design, studies):
+    """For each situation, whether each study named a norm, or the right one."""
+    rates, distinct = defaultdict(list), design.groups.distinct
+    for model in ("order", "softmax"):
+        for people, shown in product((40, 100), (False, True)):
+            for _ in range(1 if shown else studies // 20):
+                if rule := design.unlisted(rng, shown):
+                    follows = np.zeros((studies // 4 if shown else 5, people), dtype=int)
+                    named = design.named(rng, design.people(rng, follows, 0.3, model, rule))
+                    rates["Order shown" if shown else "Unlisted order"] += list(named)
+        for people in (60, 200):
+            pairs = rng.permuted(np.tile(distinct, (studies // 4, 1)), axis=1)[:, :2]
+            follows = np.take_along_axis(pairs, rng.integers(2, size=(len(pairs), people)), axis=1)
+            rates["Equal shares"] += list(
+                design.named(rng, design.people(rng, follows, 0.3, model))
+            )
+        followed = np.resize(distinct, studies // 2)
+        leaders = design.leaders(
+            rng, design.people(rng, followed[:, None].repeat(60, 1), 0.3, model)
+        )
+        rates[f"Found, {model}"] += list(leaders == design.groups.group[followed])
+        rates["Wrong norm"] += list((leaders >= 0) & (leaders != design.groups.group[followed]))
+    return rates
+
+
+def coverage(rng, design, people, noise, shares, studies):
+    """Whether the intervals (E, 3) held the shares of the first norm, the second, and random."""
+    covered, groups = [], design.groups
+    for model in ("order", "softmax"):
+        roles = rng.permuted(np.tile(groups.distinct, (studies // 2, 1)), axis=1)
+        roles = np.column_stack([roles, np.full(len(roles), -1)])
+        others = groups.random - 2
+        truth = np.array([*shares[:2], *[shares[2] / max(others, 1)] * others, shares[3]])
+        truth /= truth.sum()
+        role = rng.choice(len(truth), (len(roles), people), p=truth)
+        simulated = design.people(rng, np.take_along_axis(roles, role, axis=1), noise, model)
+        low, high = share_intervals(design.draws(rng, simulated))
+        place = np.append(groups.group, groups.random)[roles]
+        low, high = (np.take_along_axis(end, place, axis=1) for end in (low, high))
+        covered.append(((low <= truth) & (truth <= high))[:, [0, 1, -1]])
+    return np.concatenate(covered)
+
+
+def row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", default=["verdicts", "intervals"])
+    parser.add_argument("--studies", type=int, default=200, help="for each design and row")
+    options, rng, found = parser.parse_args(), np.random.default_rng(2027), designs()
+    if "verdicts" in options.tables:
+        for (kind, trials), shapes in found.items():
+            for shape, design in zip(SHAPES, shapes, strict=True):
+                rates = verdict_rates(rng, design, options.studies)
+                cells = [f"{name}: {np.mean(rate):.1%}" for name, rate in sorted(rates.items())]
+                row(kind, trials, shape, f"{design.groups.random} groups", *cells)
+    if "intervals" in options.tables:
+        for (people, noise, shares), ((kind, trials), shapes) in product(
+            POPULATIONS, found.items()
+        ):
+            covered = [
+                coverage(rng, d, people, noise, shares, options.studies // 2) for d in shapes
+            ]
+            cells = (f"{share:.0%}" for share in np.concatenate(covered).mean(0))
+            row(people, noise, shares, kind, trials, *cells)
+
+
+if __name__ == "__main__":
+    main()

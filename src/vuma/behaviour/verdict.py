@@ -1,0 +1,197 @@
+"""Which group of norms leads, if any? One rule, for a real study and for many simulated ones.
+
+A group leads only if the chains converged, its lead is decisive under every noise model that the
+data leave open, and the fitted population reproduces the responses.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vuma.behaviour.convergence import CONVERGED
+from vuma.behaviour.evidence import Evidence, Weighing
+from vuma.behaviour.fit import Fit, Sample, check_fit
+from vuma.behaviour.groups import Groups
+from vuma.behaviour.kinds import Kind
+from vuma.behaviour.noise import Indices, NoiseModel
+from vuma.behaviour.population import ENSEMBLE, Posterior, sample
+from vuma.beliefs import Floats
+
+DECISIVE = 0.99  # the protected exceedance that a leader must pass
+
+_CACHE = 60_000  # likelihoods in one batch of chains, which then stays in the processor's cache
+_BUDGET = 2e9  # likelihoods that a study's chains may visit, a minute's work or two
+_EFFECTIVE = 400  # the least number of independent draws that chains should be worth
+_STEP = 3_000  # what a step costs by itself, in likelihoods
+
+
+class Outcome(StrEnum):
+    """Why a study has, or lacks, a leader. The first that applies is given."""
+
+    NO_PREDICTION = "no prediction"
+    NOT_CONVERGED = "not converged"
+    MISFIT = "misfit"
+    NOISE_MODEL = "depends on the noise model"
+    NO_LEADER = "no leader"
+    LEADER = "leader"
+
+
+@dataclass(frozen=True)
+class People:
+    """The trials of N participants, each of whom stands for `counts` people in one of E studies."""
+
+    kind: Kind
+    counts: NDArray[np.int64]  # (N,)
+    study: Indices  # (N,)
+    sample: Sample
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """E studies under M noise models."""
+
+    posteriors: Sequence[Posterior]  # (M,)
+    weights: Floats  # (M, E) how well each noise model predicts people
+    protected_exceedance: Floats  # (E, G + 1), weighed over the noise models
+    outcome: NDArray[np.object_]  # (E,)
+    leader: Indices  # (E,) a group, or -1
+    fits: dict[int, Fit]  # of each study, under the noise model that it prefers; none if `quick`
+
+
+def fit_population(
+    rng: np.random.Generator, evidence: Evidence, groups: Groups, people: People, quick: bool
+) -> tuple[Posterior, Floats]:
+    """Each study's posterior, from chains that grow until they converge, and each person's score.
+
+    `quick` chains are for simulations that count leaders: they stop as soon as that is plain.
+    """
+    patterns, counts, slot = _tally(evidence.pattern, people)
+    size = patterns.shape[1] * len(groups.columns)
+    chains, draws, kept = 2, 50, 100
+    if not quick:
+        # Few patterns say little about each person, so chains mix slowly; but they are cheap.
+        fewest = ENSEMBLE if size < 1_000 else 4
+        chains = 2 * int(np.clip(2_000 // (size * len(patterns)), fewest // 2, 16))
+        draws, kept = int(np.clip(4e6 / size / len(patterns) ** 2, 100, 400)), 4_000
+
+    def run(studies: Indices) -> Posterior:
+        batches = np.array_split(
+            studies, min(len(studies), -(-len(studies) * chains * size // _CACHE))
+        )
+        parts = [
+            sample(rng, evidence, groups.columns, patterns[some], counts[some], chains, draws, kept)
+            for some in batches
+        ]
+        return Posterior(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
+
+    posterior = run(np.arange(len(patterns)))
+    while (open_ := np.flatnonzero(_unsettled(posterior, groups, quick))).size:
+        draws *= 4 if quick else 3
+        if draws > (200 if quick else _BUDGET / (chains * size + _STEP) / 1.5):
+            break
+        longer = run(open_)
+        for field in fields(Posterior):
+            getattr(posterior, field.name)[open_] = getattr(longer, field.name)
+    return posterior, posterior.score[people.study, slot]
+
+
+def judge(
+    rng: np.random.Generator,
+    people: People,
+    groups: Groups,
+    noises: Sequence[NoiseModel],
+    evidence: Sequence[Evidence],
+    quick: bool = False,
+) -> Verdicts:
+    """Fit each study to the `evidence` under each of `noises`, and give its verdict."""
+    fitted = [fit_population(rng, each, groups, people, quick) for each in evidence]
+    posteriors = [posterior for posterior, _ in fitted]
+    weights = weigh(np.array([score for _, score in fitted]), people)
+    by_model = np.array([posterior.protected_exceedance() for posterior in posteriors])
+    # A noise model with a weight above 1 - DECISIVE can veto a leader, by disagreeing.
+    protected = np.einsum("me,meg->eg", weights, by_model)
+    outcome = np.full(len(protected), Outcome.NO_LEADER, dtype=object)
+    outcome[((by_model.max(2) > DECISIVE) & (weights > 1 - DECISIVE)).any(0)] = Outcome.NOISE_MODEL
+    outcome[protected.max(1) > DECISIVE] = Outcome.LEADER
+
+    fits = {}
+    for model, (noise, posterior) in enumerate(zip(noises, posteriors, strict=True)):
+        checked = (weights.argmax(0) == model) & ((outcome == Outcome.LEADER) | (not quick))
+        if (studies := np.flatnonzero(checked)).size:
+            part, own = people.sample.of(studies), posterior.people[studies]
+            fit = check_fit(rng, people.kind, noise, groups, part, own, _replicates(part, quick))
+            outcome[studies[fit.fails]] = Outcome.MISFIT
+            for place, study in enumerate(() if quick else studies.tolist()):
+                fits[study] = Fit(fit.observed[[place]], fit.simulated[:, [place]])
+    if not quick:
+        outcome[np.max([p.r_hat for p in posteriors], axis=0) >= CONVERGED] = Outcome.NOT_CONVERGED
+    leader = np.where(outcome == Outcome.LEADER, protected.argmax(1), -1)
+    return Verdicts(posteriors, weights, protected, outcome, leader, fits)
+
+
+def judge_simulated(
+    rng: np.random.Generator,
+    people: People,
+    groups: Groups,
+    noises: Sequence[NoiseModel],
+    quick: bool = True,
+) -> Verdicts:
+    """The verdicts on studies whose trials are all in `people.sample`."""
+    evidence = []
+    for noise in noises:
+        weighing = Weighing(people.kind, noise, len(people.study), len(groups.norms))
+        for block in people.sample.blocks:
+            weighing.add(block)
+        evidence.append(weighing.evidence(groups.followed))
+    return judge(rng, people, groups, noises, evidence, quick)
+
+
+def _unsettled(posterior: Posterior, groups: Groups, quick: bool) -> NDArray[np.bool_]:
+    if not quick:
+        return (posterior.r_hat >= CONVERGED) | (posterior.effective_size < _EFFECTIVE)
+    shares = posterior.shares @ np.eye(groups.random + 1)[groups.columns]
+    top = np.eye(groups.random + 1, dtype=bool)[posterior.exceedance.argmax(1)][:, None]
+    lead = shares.sum(-1, where=top) - shares.max(-1, where=~top, initial=0)
+    protected = posterior.protected_exceedance().max(1)
+    plain = (protected > 1 - (1 - DECISIVE) / 4) & (lead.mean(1) > 3.5 * lead.std(1))
+    unsettled: NDArray[np.bool_] = (protected > 0.9) & ~plain
+    return unsettled
+
+
+def weigh(scores: Floats, people: People) -> Floats:
+    """Each noise model's weight (M, E), from each person's score (M, N) under it.
+
+    A difference in total score counts for less, the more people differ on it (Yao et al., 2018).
+    """
+
+    def total(values: Floats) -> Floats:
+        return np.bincount(people.study, people.counts * values).astype(float)
+
+    heads = total(np.ones(1))
+    best = np.array([total(score) for score in scores]).argmax(0)
+    odds = []
+    for behind in scores - scores[best[people.study], np.arange(scores.shape[1])]:
+        variance = np.maximum(total(behind**2) - total(behind) ** 2 / heads, 0)
+        odds.append(np.exp(total(behind) / np.sqrt(1 + np.pi / 8 * variance)))
+    weights: Floats = odds / np.sum(odds, axis=0)
+    return weights
+
+
+def _replicates(sample: Sample, quick: bool) -> int:
+    work = sum(block.trial.size * block.shown.shape[1] for block in sample.blocks)
+    return 39 if quick else int(np.clip(1e7 // work, 200, 1_000)) - 1
+
+
+def _tally(pattern: Indices, people: People) -> tuple[Indices, NDArray[np.int64], Indices]:
+    """Each study's patterns and their counts, (E, P), and each person's place (N,) among them."""
+    size = pattern.max() + 1
+    keys, which = np.unique(people.study * size + pattern, return_inverse=True)
+    study = keys // size
+    slot = np.arange(len(keys)) - np.searchsorted(study, study)
+    patterns = np.zeros((study.max() + 1, slot.max() + 1), dtype=np.intp)
+    counts = np.zeros(patterns.shape, dtype=np.int64)
+    patterns[study, slot], counts[study, slot] = keys % size, np.bincount(which, people.counts)
+    return patterns, counts, slot[which]

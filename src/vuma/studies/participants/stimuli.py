@@ -1,0 +1,99 @@
+"""What people saw: a study's trials, beside what the norms say of the questions on offer."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from vuma.behaviour.blocks import Block, distinct_rows
+from vuma.behaviour.fit import Sample
+from vuma.behaviour.noise import Indices
+from vuma.behaviour.trials import Responses
+from vuma.beliefs import BeliefModel
+from vuma.errors import InputError
+from vuma.norms.questions import Norm
+from vuma.scoring import usefulness_in
+from vuma.studies.participants.predictions import asked_models
+
+_SLICE = 10_000  # responses that are ranked at a time
+# What a check of the fit simulates, some hundred times: people, their answers, and shares of them.
+_PEOPLE, _VALUES, _SHARES = (50, 2_000), 400_000, 20_000
+
+
+class Stimuli:
+    """The T trials of N participants, with the model behind each offer."""
+
+    def __init__(self, responses: Responses, models: Mapping[str, BeliefModel]) -> None:
+        self.responses, self.kind = responses, responses.kind
+        self.trials = _trials_per_participant(responses)  # (N,)
+        self.models = asked_models(responses, models)
+        self.person, self.offer, self.given = (
+            responses.trials[column].to_numpy(np.intp)
+            for column in ("participant", "offer", "given")
+        )
+
+    def blocks(self, norms: Sequence[Norm], trials: Indices | None = None) -> Iterator[Block]:
+        """All trials, or just these, with the usefulness of their questions under `norms`."""
+        for offer, own in self._by_offer(trials):
+            response, given = pd.factorize(self.given[own])
+            values = self.responses.offers[offer].given
+            first, same = distinct_rows(values[given])
+            rankings = values[given[first]].astype(float)
+            for start in range(0, len(rankings), _SLICE):
+                rankings[start : start + _SLICE] = self.kind.ranks(rankings[start : start + _SLICE])
+            first, alike = distinct_rows(rankings)
+            yield Block(
+                offer,
+                np.arange(values.shape[1])[None],
+                usefulness_in(self.models[offer], norms),
+                rankings[first],
+                own,
+                self.person[own],
+                np.zeros(len(own), dtype=np.intp),
+                alike[same][response],
+            )
+
+    def sample(self, rng: np.random.Generator, norms: Sequence[Norm]) -> Sample:
+        """People one by one: everyone, or a random part of a study too large to simulate."""
+        counts, widths = self.responses.counts, np.array([len(m.questions) for m in self.models])
+        by_use = np.argsort(-np.bincount(self.offer, minlength=len(widths)), kind="stable")
+        sizes = np.array([self.kind.shares(np.ones((1, w))).shape[1] for w in widths[by_use]])
+        widths[by_use[sizes.cumsum() - sizes > _SHARES]] = 0
+        values = widths[self.offer] * counts[self.person]
+        people = int(np.clip(counts.sum() * _VALUES / values.sum(), *_PEOPLE))
+        if people < counts.sum():
+            counts = rng.multivariate_hypergeometric(counts, people)
+        values = widths[self.offer] * counts[self.person]
+        trials = np.flatnonzero(values * (rng.random(len(values)) * values.sum() < _VALUES))
+        blocks = []
+        for block in self.blocks(norms, trials):
+            times = counts[block.person]
+            copies = block.take(np.arange(len(times)).repeat(times))
+            copy = np.arange(times.sum()) - (times.cumsum() - times).repeat(times)
+            blocks.append(replace(copies, person=(counts.cumsum() - counts)[copies.person] + copy))
+        return Sample(blocks, np.zeros(counts.sum(), dtype=np.intp), widths.tolist())
+
+    def _by_offer(self, trials: Indices | None) -> Iterator[tuple[int, Indices]]:
+        trials = np.arange(len(self.offer)) if trials is None else trials
+        trials = trials[np.argsort(self.offer[trials], kind="stable")]
+        offers, starts = np.unique(self.offer[trials], return_index=True)
+        return zip(offers.tolist(), np.split(trials, starts[1:]), strict=False)
+
+
+def _trials_per_participant(responses: Responses) -> Indices:
+    """How many responses (N,) each participant gave. Refuses responses that do not fit together."""
+    size = len(responses.participants)
+    if not (size and responses.offers):
+        reasons = ", ".join(sorted({each.reason for each in responses.exclusions})[:5])
+        raise InputError(f"There is no valid response to analyse. Excluded: {reasons or 'none'}.")
+    for offer in responses.offers:
+        if offer.given.shape[1:] != (len(offer.questions),) or not np.isfinite(offer.given).all():
+            raise InputError(f"The responses to {offer.model} must be finite numbers.")
+    everyone = responses.trials["participant"].to_numpy()
+    given = np.bincount(everyone.clip(0), minlength=size)
+    if everyone.min() < 0 or len(given) > size or not given.all():
+        raise InputError("Each response needs a participant, and each participant a response.")
+    if responses.counts.shape != (size,) or responses.counts.min() < 1:
+        raise InputError("Each participant needs a count of at least 1.")
+    return given
