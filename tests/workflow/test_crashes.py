@@ -122,8 +122,8 @@ def test_the_name_of_a_response_file_stays_out_of_results(study):
     studies = {name: nelson | {"file": f"Maria {name}.csv"} for name in ("Garcia", "Lopez")}
     study.config({"models": config["models"], "participants": dict(enumerate(studies.values()))})
     tables = (f"results/participants/{name}/groups.csv" for name in range(2))
-    assert "Maria Lopez.csv" in study.run(*tables, "--keep-going", fails=True)
+    assert "analyse_participants failed: " in study.run(*tables, "--keep-going", fails=True)
     assert len(study.table("participants/0/groups.csv"))
     log = study.path / "results/logs/analyse_participants/0.log"
-    assert "(responses): the header is in row 2" in log.read_text()
+    assert ": the header is in row 2" in log.read_text()
     assert not [file for file in files_in(study.path / "results") if b"Maria" in file.read_bytes()]

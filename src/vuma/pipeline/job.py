@@ -3,7 +3,6 @@
 import gc
 import logging
 import os
-import re
 import shutil
 import sys
 import time
@@ -74,13 +73,12 @@ def run_job(snakemake: Any) -> Iterator[Job]:
 
 
 @contextmanager
-def _reporting(rule: str, log_file: Path, recipe_file: Path, private: list[str]) -> Iterator[None]:
+def _reporting(rule: str, log_file: Path, recipe_file: Path, private: bool) -> Iterator[None]:
     """Log to the file. A user's mistake or a full disk ends the job without a traceback."""
     try:
         logging.raiseExceptions = False  # a log on a full disk must not bury the message
-        handler = logging.FileHandler(log_file, "w", encoding="utf-8")
-        handler.setFormatter(_Discreet(private))
-        logging.basicConfig(handlers=[handler])
+        style = "%(asctime)s %(levelname)s %(message)s"
+        logging.basicConfig(filename=log_file, filemode="w", encoding="utf-8", format=style)
         logging.getLogger("vuma").setLevel(logging.INFO)
         logging.captureWarnings(True)
         yield
@@ -92,19 +90,6 @@ def _reporting(rule: str, log_file: Path, recipe_file: Path, private: list[str])
     except Exception:
         log.error("This is a fault in vuma. %s", _WITHHELD if private else "", exc_info=not private)
         raise
-
-
-class _Discreet(logging.Formatter):
-    """Leaves these paths out of a log's messages, which read "FILE: ..." or "FILE, row ..."."""
-
-    def __init__(self, private: list[str]) -> None:
-        super().__init__("%(asctime)s %(levelname)s %(message)s")
-        self._private = sorted(private, key=len, reverse=True)
-
-    def formatMessage(self, record: logging.LogRecord) -> str:
-        for path in self._private:
-            record.message = re.sub(rf"{re.escape(path)}(?=[:,])", "(responses)", record.message)
-        return super().formatMessage(record)
 
 
 @contextmanager

@@ -50,7 +50,7 @@ def write_recipe(
         "settings": settings,
         "files": {str(path): _content_digest(path) for path in paths if path not in built},
         "code": code,
-        "private": [str(path) for path in paths if path in private],
+        "private": any(path in private for path in paths),
     }
     text = json.dumps(recipe, default=_path_as_json, indent=1)
     job = digest(repr(sorted(wildcards.items())).encode())
