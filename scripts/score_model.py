@@ -7,5 +7,7 @@ from vuma.studies.models import answer_columns, question_columns
 with run_job(snakemake) as job:
     model = read_model(job.settings["model"])
     norms = resolve(job.settings["norms"], [model])
+    if model.payoffs and all(norm.name != "utility_gain" for norm in norms):
+        norms += resolve("utility_gain")
     write_table(question_columns(model, norms), job.output.questions)
     write_table(answer_columns(model, norms), job.output.answers)

@@ -94,6 +94,13 @@ def any_informative(prior, likelihood):
     return any(max(each) - min(each) > 1e-14 * max(each) for each in zip(*possible, strict=True))
 
 
+def utility_gain(payoffs):
+    def worth(belief):
+        return max(fsum(p * u for p, u in zip(belief, row, strict=True)) for row in payoffs)
+
+    return expected(lambda old, new: worth(new) - worth(old))
+
+
 NORMS = {
     "diagnosticity": pairwise(lambda ratio: ratio),
     "log_diagnosticity": pairwise(lambda ratio: log(ratio, 10)),

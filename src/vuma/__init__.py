@@ -4,15 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from vuma.beliefs import BeliefModel
+    from vuma.beliefs import BeliefModel, Payoffs
     from vuma.errors import InputError
     from vuma.files.models import read_model, write_model
+    from vuma.files.scores import score, score_answers
     from vuma.scoring import answer_usefulness, usefulness, usefulness_by_norm
-    from vuma.studies.models import score, score_answers
 
 __all__ = [
     "BeliefModel",
     "InputError",
+    "Payoffs",
     "answer_usefulness",
     "read_model",
     "score",
@@ -26,10 +27,11 @@ __all__ = [
 _HOMES = {
     "BeliefModel": "beliefs",
     "InputError": "errors",
+    "Payoffs": "beliefs",
     "answer_usefulness": "scoring",
     "read_model": "files.models",
-    "score": "studies.models",
-    "score_answers": "studies.models",
+    "score": "files.scores",
+    "score_answers": "files.scores",
     "usefulness": "scoring",
     "usefulness_by_norm": "scoring",
     "write_model": "files.models",

@@ -49,6 +49,15 @@ def yes_is_second(answers: Sequence[Sequence[str]]) -> NDArray[np.bool_]:
     return np.array([len(each) == 2 and each[1].strip().casefold() == "yes" for each in answers])
 
 
+def yes_first(likelihood: Floats, turned: NDArray[np.bool_]) -> Floats:
+    """The likelihood (Q, H, A) with the first two answers of the `turned` questions swapped."""
+    if not turned.any():
+        return likelihood
+    likelihood = likelihood.copy()
+    likelihood[turned, :, :2] = likelihood[turned, :, 1::-1]
+    return likelihood
+
+
 def is_certain(likelihood: Floats) -> bool:
     """Whether a likelihood (Q, H, A) holds only 0 and 1. A glance at its start rules out most."""
     return all(((part == 0) | (part == 1)).all() for part in (likelihood[0, :100], likelihood))
@@ -67,6 +76,31 @@ class Shape(NamedTuple):
     hypotheses: int
     answers: int  # of the question that has most
     certain: bool = False  # each hypothesis has one answer to each question
+    payoffs: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Payoffs:
+    """What each of D decisions pays if each hypothesis is true: `values` is (D, H)."""
+
+    decisions: tuple[str, ...]
+    values: Floats
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "values", values := as_floats(self.values, "payoffs"))
+        object.__setattr__(self, "decisions", names := tuple(self.decisions))
+        if values.ndim != 2 or not 0 < len(values) == len(names) == len(set(names)):
+            raise InputError(
+                "Payoffs need decisions with different names, and for each a row of values."
+            )
+        if not (np.abs(values) < 1e100).all():
+            raise InputError("Every payoff must be a finite number, of a size below 1e100.")
+
+    @property
+    def regret(self) -> Floats:
+        """How much less (D, H) each decision pays than the best one for each hypothesis."""
+        regret: Floats = self.values.max(axis=0) - self.values
+        return regret
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +108,7 @@ class BeliefModel:
     """Hypotheses with a prior (H,), and questions whose answers have a likelihood (Q, H, A).
 
     `likelihood[q, h, a]` is the probability of answer `a` to question `q` under hypothesis `h`.
-    A question with fewer than A answers is padded with zeros.
+    A question with fewer than A answers is padded with zeros. Only utility gain needs `payoffs`.
     """
 
     hypotheses: tuple[str, ...]
@@ -82,6 +116,7 @@ class BeliefModel:
     answers: tuple[tuple[str, ...], ...]
     prior: Floats
     likelihood: Floats
+    payoffs: Payoffs | None = None
     # Carried from update to update, so that a belief too faint for float64 can still recover.
     _log_prior: Floats | None = field(default=None, init=False, repr=False)
 
@@ -96,6 +131,10 @@ class BeliefModel:
                 f"These names need a prior of shape {shape[1:2]} and a likelihood of shape "
                 f"{shape}, not {self.prior.shape} and {self.likelihood.shape}."
             )
+        if self.payoffs is not None and not (
+            isinstance(self.payoffs, Payoffs) and self.payoffs.values.shape[1] == shape[1]
+        ):
+            raise InputError(f"This model's payoffs must be Payoffs with {shape[1]} columns.")
         check_distributions(self.prior, 0, "prior")
         for question, answers, table in zip(
             self.questions, self.answers, self.likelihood, strict=True
@@ -106,17 +145,12 @@ class BeliefModel:
     @property
     def shape(self) -> Shape:
         _, hypotheses, answers = self.likelihood.shape
-        return Shape(hypotheses, answers, is_certain(self.likelihood))
+        return Shape(hypotheses, answers, is_certain(self.likelihood), self.payoffs is not None)
 
     @property
     def yes_first(self) -> Floats:
         """The likelihood as norms see it: of two answers, one called yes comes first."""
-        turned = yes_is_second(self.answers)
-        if not turned.any():
-            return self.likelihood
-        likelihood = self.likelihood.copy()
-        likelihood[turned, :, :2] = likelihood[turned, :, 1::-1]
-        return likelihood
+        return yes_first(self.likelihood, yes_is_second(self.answers))
 
     def update(self, question: str, answer: str) -> Self:
         """The model after hearing `answer` to `question`: by Bayes' rule, with a new prior.

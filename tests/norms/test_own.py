@@ -5,7 +5,7 @@ import pytest
 from examples import models
 from numpy.testing import assert_allclose
 
-from vuma import InputError, usefulness
+from vuma import BeliefModel, InputError, score, usefulness
 from vuma.norms.catalogue import get_norm
 
 
@@ -54,3 +54,23 @@ def test_each_norm_imports_the_helpers_beside_it(tmp_path, source):
     assert usefulness(*models(1), write("a", 3)).max() == 3
     assert sys.path == path and "helper" not in sys.modules
     assert not list(tmp_path.rglob("__pycache__"))
+
+
+def test_a_norm_takes_parameters_that_name_it(tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text("def first(prior, given, power=1, **_):\n    return given[..., 0, 0] ** power")
+    model = BeliefModel(("h",), ("q",), (("no", "yes"),), [1], [[[0.25, 0.75]]])
+    calls = ["first", "first(power = 2)", "first(power=-1, kind='a, b.py:c')"]
+    table = score(model, [*(f"{file}:{call}" for call in calls), "positive_test"])
+    assert table.loc["q"].to_dict() == {
+        "first": 0.25,
+        "first(power=2)": 0.0625,
+        calls[2]: 4,
+        "positive_test": 0.75,
+    }
+
+
+@pytest.mark.parametrize("arguments", ["2", "power=two", "power=print(1)", "a=1, a=2", "a=1)(b=2"])
+def test_parameters_are_only_named_literals(arguments):
+    with pytest.raises(InputError, match="wrong parameters"):
+        usefulness([1], [[[1]]], f"mine.py:first({arguments})")

@@ -65,3 +65,13 @@ def test_a_norm_that_always_ties_is_left_out_with_a_note(caplog):
     scales = scales_of(["impact", "probability_of_certainty"], *reference_sample(1, 1000))
     assert [norm.name for norm in scales] == ["impact"]
     assert "probability_of_certainty" in caplog.text
+
+
+@pytest.mark.parametrize("prior", [0.2, 0.5, 0.9])
+@pytest.mark.parametrize("norm", ["positive_test", "positivity"])
+def test_no_random_questions_beat_the_case_of_a_norm_that_prefers_yes(norm, prior):
+    scales = scales_of([norm, "information_gain"], *reference_sample(1, 5000))
+    tried = np.random.default_rng(0).beta(0.3, 0.3, (20_000, 4)).round(2)
+    features = np.vstack([limiting_cases(scales, [prior]), tried])
+    found, *rivals = disagreement_strength(*preferences(scales, np.array(prior), features))
+    assert found >= max(rivals) - 1e-9

@@ -55,7 +55,7 @@ def minutes(count):
 def model_file(name):
     """The file of a model in the config, or of a design."""
     if name in settings.models:
-        return settings.models[name].file or Path(f"results/models/{name}/model.csv")
+        return settings.models[name].ready or Path(f"results/models/{name}/model.csv")
     return Path(f"results/designs/{name}/model.csv")
 
 

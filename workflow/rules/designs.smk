@@ -6,6 +6,7 @@ def design_search(wildcards):
     return {
         "constraints": study.pick(*CONSTRAINTS),
         "names": study.story.pick("hypotheses", "questions", "answers"),
+        "payoffs": study.payoffs,
         "search": {
             **settings.pick("seed", "reference_trials"),
             **study.pick("norms", "searches", "sweeps"),

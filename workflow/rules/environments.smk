@@ -17,7 +17,7 @@ def environment_counting(wildcards):
 
 def environment_minutes(wildcards):
     kinds = settings.environments[wildcards.name].kinds
-    work = sum(kind["questions"] ** 2 for kind in kinds) * len(settings.norms)
+    work = sum(kind["questions"] ** 2 for kind in kinds) * len(settings.norms_without_payoffs)
     return 2 + (int(wildcards.stop) - int(wildcards.start)) * work // 10**9
 
 
@@ -30,7 +30,7 @@ def environment_tallies(wildcards):
         ],
         "trials": study.trials,
         "kinds": study.kinds,
-        "norms": settings.norms,
+        "norms": settings.norms_without_payoffs,
     }
 
 
@@ -54,7 +54,7 @@ rule generate_environments:
 
 rule score_environments:
     input:
-        recipe=recipe("score_environments", lambda w: {"norms": settings.norms}),
+        recipe=recipe("score_environments", lambda w: {"norms": settings.norms_without_payoffs}),
         environments=rules.generate_environments.output.environments,
     output:
         merits=f"{BLOCKS}.merits.npy",
@@ -94,7 +94,7 @@ rule stream_environments:
             "stream_environments",
             lambda w: {
                 "trials": environment_trials(w),
-                "norms": settings.norms,
+                "norms": settings.norms_without_payoffs,
                 "counting": environment_counting(w),
             },
         ),

@@ -1,4 +1,3 @@
-import re
 import zlib
 from itertools import combinations
 
@@ -11,11 +10,11 @@ def norm_slug(spec):
     return (
         name
         if name.isidentifier()
-        else f"{re.match(r'[a-z_]+', name)[0]}_{zlib.crc32(name.encode())}"
+        else f"{name.partition('(')[0].strip()}_{zlib.crc32(name.encode())}"
     )
 
 
-CASE_NORMS = {norm_slug(spec): spec for spec in distinct(settings.norms)}
+CASE_NORMS = {norm_slug(spec): spec for spec in distinct(settings.norms_without_payoffs)}
 CASE_PRIORS = settings.limiting_cases.jobs()
 
 

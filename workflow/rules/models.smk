@@ -7,8 +7,8 @@ rule build_model:
         "results/logs/build_model/{name}.log",
     localrule: True
     resources:
-        mem_mb=memory(100),
-        runtime=minutes(2),
+        mem_mb=memory(500),
+        runtime=minutes(5),
     script:
         "../../scripts/build_model.py"
 

@@ -4,22 +4,20 @@ import textwrap
 import unicodedata
 from collections.abc import Sequence
 from itertools import combinations, compress
-from pathlib import Path
 
 import numpy as np
 
-from vuma.beliefs import Floats
-from vuma.files.models import read_model
+from vuma.beliefs import BeliefModel, Floats
 from vuma.files.results import as_csv
-from vuma.scoring import merit
+from vuma.scoring import usefulness_in
+from vuma.spaces import Space
 from vuma.studies.models import chosen_norms, question_columns
 from vuma.ties import best, ranks
 
 _LISTED = 6  # questions named in a sentence
 
 
-def score_text(file: Path, norms: Sequence[str] | None, csv: bool) -> str:
-    model = read_model(file)
+def score_text(model: BeliefModel | Space, norms: Sequence[str] | None, csv: bool) -> str:
     chosen = chosen_norms(model, norms)
     columns = question_columns(model, chosen)
     if csv:
@@ -27,7 +25,7 @@ def score_text(file: Path, norms: Sequence[str] | None, csv: bool) -> str:
     names, questions = [norm.name for norm in chosen], list(map(_printable, model.questions))
     values = [columns[name] for name in names]
     merits = [
-        merit(model.prior, model.likelihood, [norm])[0] if norm.merit else value
+        usefulness_in(model, norm)[0, 0] if norm.merit else value
         for norm, value in zip(chosen, values, strict=True)
     ]
     tops = [best(column).tolist() for column in merits]

@@ -11,7 +11,16 @@ from pydantic import (
     model_validator,
 )
 
-from vuma.config.base import Count, Name, Norms, Probability, ProbabilityRange, Section, Sweep
+from vuma.config.base import (
+    Count,
+    Name,
+    Norms,
+    Probability,
+    ProbabilityRange,
+    Section,
+    Sweep,
+    UserFile,
+)
 from vuma.studies.design.constraints import MAX_NORMS, Constraints
 from vuma.studies.design.story import Story
 
@@ -59,6 +68,7 @@ class DesignStudy(Section):
     likelihood: ProbabilityRange = (0, 1)
     step: Probability = Constraints.step
     answer_floor: Probability = Constraints.answer_floor
+    payoffs: UserFile | None = None
     searches: Annotated[Count, Field(le=1_000)] | None = None
     sweeps: Count = Field(100, le=100_000)
     story: CoverStory = CoverStory()
@@ -78,6 +88,8 @@ class DesignStudy(Section):
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
+        if "utility_gain" in self.norms and not self.payoffs:
+            raise ValueError("compares utility_gain, so it needs a file of payoffs")
         Constraints(**self.pick(*CONSTRAINTS))
         Story(**self.story.model_dump()).names(self.questions, self.hypotheses, self.answers)
         return self

@@ -1,4 +1,4 @@
-"""The `models` section: each belief model is a file, or a task with its parameters."""
+"""The `models` section: each belief model is a file, a space, or a task with its parameters."""
 
 from pathlib import Path
 from typing import Any, Self
@@ -26,6 +26,9 @@ class ModelSource(Section):
     file: UserFile | None = None
     selection_task: SelectionTask | None = None
     covariation: Covariation | None = None
+    space: UserFile | None = None
+    ignore: list[str] = Field([])
+    payoffs: UserFile | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -34,6 +37,15 @@ class ModelSource(Section):
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
-        if len(self.model_dump(exclude_none=True)) != 1:
-            raise ValueError("takes a path, a selection_task or a covariation: exactly one")
+        if sum(map(bool, (self.file, self.space, self.selection_task, self.covariation))) != 1:
+            raise ValueError(
+                "takes a path, a space, a selection_task or a covariation: exactly one"
+            )
+        if self.ignore and not self.space:
+            raise ValueError("takes ignore only together with space")
         return self
+
+    @property
+    def ready(self) -> Path | None:
+        """The user's file, if it is the whole model, so that none needs to be built."""
+        return None if self.payoffs else self.file

@@ -51,11 +51,26 @@ class Config(Section):
     power: Named[PowerStudy] = {}
     plans: Named[PlanStudy] = {}
 
+    @property
+    def norms_without_payoffs(self) -> list[str]:
+        """The norms for the stages that make up their own models, which have no payoffs."""
+        return [norm for norm in self.norms if norm != "utility_gain"]
+
+    @model_validator(mode="after")
+    def _payoffs_count_by_default(self) -> Self:
+        paid = any(model.payoffs for model in self.models.values())
+        if paid and "norms" not in self.model_fields_set:
+            self.norms.append("utility_gain")
+        return self
+
     @model_validator(mode="after")
     def _norms_to_compare(self) -> Self:
         for stage in ("environments", "limiting_cases"):
-            if getattr(self, stage) and len(self.norms) < 2:
-                raise ValueError(f"{stage} compares norms, so norms must list two or more")
+            if getattr(self, stage) and len(self.norms_without_payoffs) < 2:
+                raise ValueError(
+                    f"{stage} compares norms, so norms must list two or more"
+                    + " that need no payoffs" * ("utility_gain" in self.norms)
+                )
         return self
 
     @model_validator(mode="after")

@@ -60,9 +60,13 @@ def _sweeps(config: "Config") -> Iterator[tuple[str, Section, tuple[str, ...], i
 
 def _pair_tables(config: "Config") -> Iterator[tuple[str, int, int]]:
     for name, study in config.environments.items():
-        yield f"environments.{name}", _settings(study, *SWEEPS), len(config.norms)
+        yield f"environments.{name}", _settings(study, *SWEEPS), len(config.norms_without_payoffs)
     if config.limiting_cases:
-        yield "limiting_cases", len(config.limiting_cases.priors), len(distinct(config.norms))
+        yield (
+            "limiting_cases",
+            len(config.limiting_cases.priors),
+            len(distinct(config.norms_without_payoffs)),
+        )
 
 
 def _jobs(config: "Config") -> Iterator[tuple[int, str]]:
@@ -77,7 +81,7 @@ def _jobs(config: "Config") -> Iterator[tuple[int, str]]:
         count = len(games.copies) * -(-games.games // games.job_size)
         yield count, f"raise sparse.{name}.games_per_job"
     if cases := config.limiting_cases:
-        count = comb(len(distinct(config.norms)), 2) * len(cases.jobs())
+        count = comb(len(distinct(config.norms_without_payoffs)), 2) * len(cases.jobs())
         yield count, "raise limiting_cases.priors_per_job, or list fewer norms"
     for name, power in config.power.items():
         yield len(power.models), f"list fewer power.{name}.models"

@@ -18,6 +18,7 @@ _MEASURES = {
     "expected_cost": "Expected cost",
     "accuracy": "Chance of a right guess",
     "information": "Information (bits)",
+    "payoff": "Expected payoff",
 }
 _MARKERS = "osD^v<>pP*X"
 _MOST_BARS, _MOST_MARKERS, _MOST_SETTINGS = 40, 12, 40
@@ -31,14 +32,17 @@ def planner_label(row: pd.Series) -> str:
 
 
 def _name(row: pd.Series) -> str:
-    names = {"optimal_information": "Optimal for information"}
+    names = {
+        "optimal_information": "Optimal for information",
+        "optimal_payoff": "Optimal for payoff",
+    }
     if "budget" in row and "reached" not in row:
         names["optimal"] = "Optimal for guessing"
     return names.get(row["planner"]) or label(row["planner"])
 
 
 def planner_colours(planners: Sequence[str]) -> dict[str, str]:
-    own = {"optimal_information": "#666666"}
+    own = {"optimal_information": "#666666", "optimal_payoff": "#AAAAAA"}
     return colours(planner for planner in planners if planner not in own) | own
 
 
@@ -56,7 +60,11 @@ def measures(summary: pd.DataFrame) -> list[str]:
     if "expected_cost" in summary:
         priced = not np.allclose(summary["expected_cost"], summary["expected_questions"])
         return ["expected_cost"] * priced + ["expected_questions", "worst_case_questions"]
-    return ["expected_questions"] * ("reached" in summary) + ["accuracy", "information"]
+    asked, paid = (
+        ["expected_questions"] * ("reached" in summary),
+        ["payoff"] * ("payoff" in summary),
+    )
+    return [*asked, *paid, "accuracy", "information"]
 
 
 def draw_summary(summary: pd.DataFrame, title: str) -> Figure:
@@ -97,7 +105,9 @@ def _draw_bars(summary: pd.DataFrame) -> Figure:
         bars = axes.barh(range(len(names)), summary[measure], color=colour, tick_label=names)
         axes.bar_label(bars, fmt="{:.4g}", padding=2, size="small")
         axes.set(xlabel=_MEASURES[measure], ylim=(len(names) - 0.4, -0.6))
-        axes.set_xlim(0, 1.25 * summary[measure].max() or 1)
+        low, high = min(summary[measure].min(), 0), max(summary[measure].max(), 0)
+        room = (high - low) * (0.4 if low else 0.25)  # for the labels
+        axes.set_xlim(low and low - room, high + room if high else float(not low))
         axes.locator_params("x", nbins=5, integer=measure == "worst_case_questions")
         if measure == "accuracy":
             axes.set(xlim=(0, 1.25), xticks=[0, 0.5, 1])

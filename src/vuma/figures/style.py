@@ -28,6 +28,7 @@ _COLOURS = {
     "likelihood_difference": "#999933",
     "take_the_difference": "#882255",
     "any_informative": "#DDCC77",
+    "utility_gain": "#117733",
     "positivity": "#CC6677",
     "positive_test": "#661100",
     "negative_test": "#D55E00",

@@ -27,6 +27,7 @@ _FACTS = {
     "worst_case_questions": "{} at worst",
     "accuracy": "{:.1%} right guesses",
     "information": "{:.3f} bits",
+    "payoff": "payoff {:.4g}",
 }
 
 
@@ -137,9 +138,15 @@ def _node_text(
     box = {"boxstyle": "round,pad=0.22", "fc": "white", "ec": colour, "lw": 0.8}
     if pd.isna(node["question"]):
         note = f" ({node['accuracy']:.1%} sure)" if noisy else ""
-        if not noisy and node["remaining"] > 1:
+        if "decision" in node:
+            note = f" (pays {node['payoff']:.4g})"
+        elif not noisy and node["remaining"] > 1:
             note = f" ({node['remaining']:,} alike)"
-        return _fitted(node["guess"], _END - 0.1, note), {**box, "fc": "#EEEEEE", "ec": "none"}
+        return _fitted(node.get("decision", node["guess"]), _END - 0.1, note), {
+            **box,
+            "fc": "#EEEEEE",
+            "ec": "none",
+        }
     if followed:
         return _fitted(node["question"], _BOX - 0.05, lines=4), box
     note = "" if noisy else f" ({node['remaining']:,} left)"

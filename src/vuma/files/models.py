@@ -4,7 +4,7 @@ import logging
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -14,9 +14,18 @@ from pathlib import Path
 
 import numpy as np
 
-from vuma.beliefs import MAX_HYPOTHESES, BeliefModel, Floats
+from vuma.beliefs import MAX_HYPOTHESES, BeliefModel, Floats, Payoffs
 from vuma.errors import InputError
-from vuma.files.cells import fold, heads_notes, number, probability, text_field, tidy
+from vuma.files.cells import (
+    fold,
+    heads_notes,
+    may_be_thousands,
+    number,
+    probability,
+    text_field,
+    tidy,
+)
+from vuma.files.payoffs import payoff, read_payoffs
 from vuma.files.rounding import as_distributions
 from vuma.files.sheets import NAME_COLUMNS, Row, Sheet, open_sheet
 
@@ -26,8 +35,11 @@ MAX_PROBABILITIES = 20_000_000  # questions x hypotheses x most answers
 MAX_OF_A_QUESTION = 4_000_000  # hypotheses x answers, which are checked and scored together
 MAX_ROWS = 100_000
 _QUESTION, _ANSWER = ("question", "questions"), ("answer", "answers")
-_PRIOR = ("prior", "priors", "prior probability", "prior probabilities", "base rate", "base rates")
+PRIOR = ("prior", "priors", "prior probability", "prior probabilities", "base rate", "base rates")
 _LIKE_PRIOR = re.compile(r"\bprior|base.?rate|^p ?\([^|]*\)$")
+_PREVALENCE = re.compile(r"(prevalence|base.?rate)s?( ?\(.*\))?")
+_PAYOFFS = "payoff for decision"  # in the question column, beside the decision
+_LIKE_PAYOFFS = re.compile(r"(pay.?offs?|utility|utilities)( ?\(.*\))?")
 
 
 @dataclass
@@ -38,11 +50,14 @@ class _Question:
     rows: list[Floats] = field(default_factory=list)  # each (H,)
 
 
-def read_model(path: str | PathLike[str]) -> BeliefModel:
+def read_model(
+    path: str | PathLike[str], payoffs: str | PathLike[str] | None = None
+) -> BeliefModel:
     """The belief model in a CSV, TSV or xlsx file.
 
     Without a row called `prior`, hypotheses are equally likely. A question with one row is a
-    yes/no question, whose other answer is the complement.
+    yes/no question, whose other answer is the complement. `payoffs` is a file with a column
+    `decision` and one per hypothesis, for a model that holds none itself.
     """
     sheet, rows = open_sheet(path, _QUESTION)
     if len(sheet.header) - sheet.header.count("") > MAX_HYPOTHESES + 2:
@@ -60,6 +75,11 @@ def read_model(path: str | PathLike[str]) -> BeliefModel:
         raise sheet.error_at(f"two hypotheses are called {name!r}.", sheet.header_row)
 
     by_name = _gather(sheet, rows, question, answer, columns)
+    paid = _payoffs(sheet, by_name.pop(_PAYOFFS, None), answer)
+    if payoffs is not None:
+        if paid:
+            raise sheet.error_at(f"it has payoffs, and so has {payoffs}. Keep one of the two.")
+        paid = read_payoffs(payoffs, hypotheses)
     prior = _prior(sheet, by_name.pop("prior", None), list(by_name.values()), len(hypotheses))
     questions = list(by_name.values())
     if not questions:
@@ -78,7 +98,7 @@ def read_model(path: str | PathLike[str]) -> BeliefModel:
             table[:, len(each.rows)] = last
     del sheet, start, columns
     return BeliefModel(
-        hypotheses, tuple(each.name for each in questions), answers, prior, likelihood
+        hypotheses, tuple(each.name for each in questions), answers, prior, likelihood, paid
     )
 
 
@@ -115,14 +135,14 @@ def _gather(
                 raise sheet.error_at("this column has no name in the header.", row_number, column)
         label = "" if answer is None else tidy(row[answer])
         # A merged cell names its question in the first row only.
-        name = tidy(row[question]) or (name if label and fold(name) not in _PRIOR else "")
+        name = tidy(row[question]) or (name if label and fold(name) not in PRIOR else "")
         if not name:
             raise sheet.error_at("the question has no name.", row_number, question)
-        key = "prior" if fold(name) in _PRIOR else fold(name)
+        key = "prior" if fold(name) in PRIOR else fold(name)
         each = by_name.setdefault(key, _Question(name))
-        most_answers = max(most_answers, len(each.rows) + 1)
+        most_answers = max(most_answers, 0 if key == _PAYOFFS else len(each.rows) + 1)
         size = (len(by_name) - ("prior" in by_name)) * len(columns) * most_answers
-        widest = len(columns) * most_answers
+        widest = len(columns) * max(most_answers, len(each.rows) + 1)
         if size > MAX_PROBABILITIES or widest > MAX_OF_A_QUESTION or row_number > MAX_ROWS:
             raise sheet.error_at(
                 f"the model is over the limit of {MAX_ROWS:,} rows, {MAX_PROBABILITIES:,} "
@@ -132,7 +152,13 @@ def _gather(
             )
         each.row_numbers.append(row_number)
         each.answers.append(label)
-        each.rows.append(_probabilities(sheet, list(compress(row, wanted)), row_number, columns))
+        cells = list(compress(row, wanted))
+        if key == _PAYOFFS:
+            each.rows.append(_parsed(sheet, cells, payoff, row_number, columns))
+        else:
+            if _LIKE_PAYOFFS.fullmatch(key):
+                _check_not_payoffs(sheet, each, list(map(number, cells)))
+            each.rows.append(_probabilities(sheet, cells, row_number, columns))
         row.clear()  # or its text stays in memory while the next row is read
     return by_name
 
@@ -142,7 +168,13 @@ def _probabilities(sheet: Sheet, row: Row, row_number: int, columns: np.ndarray)
         values = np.fromiter(map(float, row), float, len(row))
         if values.min() >= 0 and values.max() <= 1 and "_" not in "".join(row):
             return values
-    parse, parsed = cache(probability), []
+    return _parsed(sheet, row, probability, row_number, columns)
+
+
+def _parsed(
+    sheet: Sheet, row: Row, parse: Callable[[str], float], row_number: int, columns: np.ndarray
+) -> Floats:
+    parse, parsed = cache(parse), []
     try:
         for cell in row:
             parsed.append(parse(cell))
@@ -151,12 +183,41 @@ def _probabilities(sheet: Sheet, row: Row, row_number: int, columns: np.ndarray)
     return np.array(parsed)
 
 
+def _check_not_payoffs(sheet: Sheet, question: _Question, values: list[float]) -> None:
+    """Refuse the latest row of a question that is called `payoff`, unless it is plainly one."""
+    answer = fold(question.answers[-1])
+    chances = all(0 <= value <= 1 for value in values)
+    if not (chances and (answer in ("yes", "no") or (answer and not set(values) <= {0, 1}))):
+        raise sheet.error_at(
+            f"is {question.name!r} a question? Then give it another name. Payoffs go in a file "
+            "of their own, with a column 'decision' and one per hypothesis, which is named as "
+            "`payoffs` beside the model.",
+            question.row_numbers[-1],
+        )
+    if len(question.answers) == 1:
+        place = sheet.place(question.row_numbers[0])
+        log.warning("%s: %r is read as a question, not as payoffs.", place, question.name)
+
+
+def _payoffs(sheet: Sheet, rows: _Question | None, column: int | None) -> Payoffs | None:
+    if rows is None:
+        return None
+    seen = {""}
+    for row_number, decision in zip(rows.row_numbers, map(fold, rows.answers), strict=True):
+        if decision in seen:
+            cause = "each decision needs a name of its own, in the column 'answer'."
+            raise sheet.error_at(cause, row_number, column)
+        seen.add(decision)
+    return Payoffs(tuple(rows.answers), np.array(rows.rows))
+
+
 def _prior(sheet: Sheet, prior: _Question | None, questions: list[_Question], size: int) -> Floats:
     if prior is None:
         bare = [each for each in questions if each.answers == [""]]
-        suspects = [each for each in questions if _LIKE_PRIOR.search(fold(each.name))]
-        for each in suspects + (bare if len(bare) == 1 < len(questions) else []):
-            if each.answers == [""] and abs(each.rows[0].sum() - 1) < 0.02:
+        alone = len(bare) == 1 < len(questions)
+        for each in bare:
+            name, sums_to_one = fold(each.name), abs(each.rows[0].sum() - 1) < 0.02
+            if _PREVALENCE.fullmatch(name) or (sums_to_one and (alone or _LIKE_PRIOR.search(name))):
                 raise sheet.error_at(
                     f"is {each.name!r} the prior? Then call it 'prior'. If not, name its answer.",
                     each.row_numbers[0],
@@ -165,6 +226,8 @@ def _prior(sheet: Sheet, prior: _Question | None, questions: list[_Question], si
         return np.full(size, 1 / size)
     if len(prior.rows) > 1:
         raise sheet.error_at("the model has a second prior.", prior.row_numbers[1])
+    if "prior" not in fold(prior.name):
+        log.warning("%s: %r is read as the prior.", sheet.place(prior.row_numbers[0]), prior.name)
     place = f"{sheet.place(prior.row_numbers[0])} (the prior)"
     return as_distributions(prior.rows[0][:, None], lambda _: place)[:, 0]
 
@@ -200,10 +263,15 @@ def _check_sums(sheet: Sheet, question: _Question, columns: np.ndarray) -> None:
         row[:] = values
 
 
+def _unambiguous(value: float) -> str:
+    """1.125 as 1.1250, which no one takes for a thousand."""
+    return repr(value) + "0" * may_be_thousands(repr(value))
+
+
 def write_model(model: BeliefModel, path: str | PathLike[str]) -> None:
     """Write `model` as CSV in decimals, which `read_model` reads back exactly."""
     questions = [fold(question) for question in model.questions]
-    if set(questions) & set(_PRIOR) or len(set(questions)) < len(questions):
+    if set(questions) & {*PRIOR, _PAYOFFS} or len(set(questions)) < len(questions):
         raise InputError("In a file, questions need distinct names, and none can be 'prior'.")
     if not set(_QUESTION[:1] + _ANSWER[:1]).isdisjoint(map(fold, model.hypotheses)):
         raise InputError("In a file, no hypothesis can be called 'question' or 'answer'.")
@@ -212,13 +280,18 @@ def write_model(model: BeliefModel, path: str | PathLike[str]) -> None:
     # They get one row each, unless that would change the last digit of any other answer.
     one_row = all(np.array_equal(t[:, 1], 1 - t[:, 0]) for t in compress(model.likelihood, yes_no))
 
-    def line(question: str, answer: str, values: Floats) -> str:
+    def line(
+        question: str, answer: str, values: Floats, show: Callable[[float], str] = repr
+    ) -> str:
         names = text_field(question), answer and text_field(answer)
-        return ",".join([*names, *map(repr, values.tolist())]) + "\n"
+        return ",".join([*names, *map(show, values.tolist())]) + "\n"
 
     with Path(path).open("w", encoding="utf-8", newline="") as file:
         file.write(",".join(["question", "answer", *map(text_field, model.hypotheses)]) + "\n")
         file.write(line("prior", "", model.prior))
+        if paid := model.payoffs:
+            for decision, values in zip(paid.decisions, paid.values, strict=True):
+                file.write(line(_PAYOFFS, decision, values, _unambiguous))
         for question, answers, table, short in zip(
             model.questions, model.answers, model.likelihood, yes_no, strict=True
         ):

@@ -20,10 +20,18 @@ def write_sheets(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"percent": _percent, "whole": lambda count: f"{round(count):,}"}
+    environment.filters |= {
+        "percent": _percent,
+        "payoff": _payoff,
+        "whole": lambda count: f"{round(count):,}",
+    }
     template = environment.get_template("sheets.html")
     total = population(sheets[0].shown) if frequencies else None
     Path(path).write_bytes(template.render(sheets=sheets, story=story, total=total).encode())
+
+
+def _payoff(value: float) -> str:
+    return f"{value + 0.0:,.12g}".replace("-", "\N{MINUS SIGN}")
 
 
 def _percent(probability: float) -> str:

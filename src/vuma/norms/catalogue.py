@@ -10,16 +10,20 @@ import numpy as np
 from vuma.beliefs import BeliefModel, Shape
 from vuma.errors import InputError
 from vuma.norms import heuristics, nelson, positive_testing
-from vuma.norms.names import norm_name, own_function, parse
+from vuma.norms.names import NELSON, norm_name, own_function, parse
 from vuma.norms.own import OwnFormula, load_norm, own_norm
 from vuma.norms.questions import Norm
 from vuma.norms.sharma_mittal import sharma_mittal
+from vuma.norms.utility import UTILITY_GAIN
 from vuma.spaces import Space
 
 NormLike = str | Norm | OwnFormula
 Norms = NormLike | Iterable[NormLike]
 
-_NAMED = {norm.name: norm for norm in (*nelson.NORMS, *heuristics.NORMS, *positive_testing.NORMS)}
+_NAMED = {
+    norm.name: norm
+    for norm in (*nelson.NORMS, *heuristics.NORMS, *positive_testing.NORMS, UTILITY_GAIN)
+}
 
 log = logging.getLogger(__name__)
 
@@ -52,6 +56,11 @@ def resolve(
     return kept
 
 
+def default_norms(shape: Shape) -> list[Norm]:
+    """Those of Nelson's six that can score a model, and utility gain if it has payoffs."""
+    return resolve([*NELSON, *[UTILITY_GAIN] * shape.payoffs], [shape])
+
+
 def get_norm(norm: NormLike) -> Norm:
     """The norm that a string names, or that a function defines."""
     if isinstance(norm, Norm):
@@ -61,7 +70,7 @@ def get_norm(norm: NormLike) -> Norm:
     if not isinstance(norm, str):
         raise InputError(f"A norm is a name or a function, not {norm!r}.")
     if own := own_function(norm):
-        return load_norm(own[0], norm_name(norm))
+        return load_norm(own.file, own.function, norm_name(norm), own.parameters)
     return _built_in(norm)
 
 

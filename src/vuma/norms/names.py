@@ -3,9 +3,12 @@
 Nothing here imports NumPy, so that checking a config stays quick.
 """
 
+import ast
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from vuma.errors import InputError
 
@@ -18,17 +21,39 @@ NELSON = (
     "impact",
 )
 HEURISTICS = ("probability_of_certainty", "likelihood_difference", "take_the_difference")
-CATALOGUE = (*NELSON, *HEURISTICS, "any_informative", "positive_test", "positivity")
+CATALOGUE = (*NELSON, *HEURISTICS, "any_informative", "positive_test", "positivity", "utility_gain")
 MAX_DEGREE = 1024
 
 # Not the whole catalogue: a stored config may have a function of its own called `positive_test`.
 _RESERVED = (*NELSON, *HEURISTICS, "question", "answer", "probability", "optimal", "random")
 
 
-def own_function(spec: str) -> tuple[Path, str] | None:
-    """The file and the function that `my_norms.py:surprise` names; None for any other norm."""
-    file, _, function = spec.rpartition(":")
-    return (Path(file), function) if file.endswith(".py") and function.isidentifier() else None
+class OwnFunction(NamedTuple):
+    file: Path
+    function: str
+    arguments: str  # as written between the brackets
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The arguments' values, which are only ever read as literals, and never run."""
+        with suppress(SyntaxError, ValueError, TypeError):
+            match ast.parse(f"f({self.arguments})", mode="eval").body:
+                case ast.Call(ast.Name(), [], keywords):
+                    named = {k.arg: ast.literal_eval(k.value) for k in keywords if k.arg}
+                    if len(named) == len(keywords):
+                        return named
+        raise InputError(
+            f"{self.function}({self.arguments}) has wrong parameters. Give each once, by its name, "
+            f"with any text in quotes, as in {self.function}(power=2, kind='flat')."
+        )
+
+
+def own_function(spec: str) -> OwnFunction | None:
+    """What `my_norms.py:surprise` or `my_norms.py:surprise(power=2)` names; otherwise None."""
+    own = re.fullmatch(r"(.*?\.py):([^\s():]+)\s*(?:\((.*)\))?", spec)
+    return (
+        OwnFunction(Path(own[1]), own[2], own[3] or "") if own and own[2].isidentifier() else None
+    )
 
 
 def parse(spec: str) -> tuple[str, tuple[float, ...]]:
@@ -59,11 +84,12 @@ def parse(spec: str) -> tuple[str, tuple[float, ...]]:
 
 
 def norm_name(spec: str) -> str:
-    """What tables call the norm: the string itself, or the function's name for a user's own."""
+    """What tables call the norm: the string itself, or a user's function with its parameters."""
     if own := own_function(spec):
-        if own[1] in _RESERVED:
-            raise InputError(f"vuma uses the name {own[1]} itself: rename your function.")
-        return own[1]
+        if own.function in _RESERVED:
+            raise InputError(f"vuma uses the name {own.function} itself: rename your function.")
+        given = ", ".join(f"{key}={value!r}" for key, value in own.parameters.items())
+        return f"{own.function}({given})" if given else own.function
     parse(spec)
     return spec
 

@@ -2,8 +2,9 @@
 
 import runpy
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from importlib import invalidate_caches
 from itertools import islice
 from pathlib import Path
@@ -50,17 +51,17 @@ def own_norm(function: OwnFormula, name: str) -> Norm:
     return Norm(name, question, own=True)
 
 
-def load_norm(file: Path, name: str) -> Norm:
-    """The function `name` in the Python `file`, as a norm. It may import the modules beside it."""
+def load_norm(file: Path, called: str, name: str, parameters: Mapping[str, object]) -> Norm:
+    """The function `called` in the Python `file`, as a norm. It may import modules beside it."""
     helpers = _Helpers(file.resolve().parent)
     try:
         with helpers.importable():
-            function = runpy.run_path(str(file), run_name=f"{_PACKAGE}.__norm__").get(name)
+            function = runpy.run_path(str(file), run_name=f"{_PACKAGE}.__norm__").get(called)
     except Exception as error:
         raise InputError(f"{file} could not be run: {error!r}.") from error
     if not callable(function):
-        raise InputError(f"{file} defines no function {name}.")
-    return own_norm(helpers.importable()(function), name)
+        raise InputError(f"{file} defines no function {called}.")
+    return own_norm(partial(helpers.importable()(function), **parameters), name)
 
 
 class _Helpers:

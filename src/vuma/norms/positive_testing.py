@@ -18,7 +18,16 @@ def _positivity(q: Questions | Beliefs[Sums]) -> Floats:
     return _positive_test(q.given_likeliest(_TIED))
 
 
+def with_yes_second(norm: Norm) -> Norm:
+    """`norm`, for arrays in which the second of two answers is yes."""
+    if not norm.needs_yes:
+        return norm
+    return Norm(norm.name, lambda q: norm.question(Questions(q.prior, q.stated[:, ::-1])))
+
+
 NORMS = tuple(
-    Norm(name, formula, if_certain=formula, if_noisy=formula, needs_two_answers=True)
+    Norm(
+        name, formula, if_certain=formula, if_noisy=formula, needs_two_answers=True, needs_yes=True
+    )
     for name, formula in [("positive_test", _positive_test), ("positivity", _positivity)]
 )

@@ -113,14 +113,20 @@ class Norm:
     merit: Formula | None = None
     if_certain: Callable[[Beliefs[CertainSums]], Floats] | None = None
     if_noisy: Callable[[Beliefs[NoisySums]], Floats] | None = None
-    own: bool = False
+    own: bool = False  # a user's function, which sees the answers in the model's order
     max_hypotheses: int | None = None
     max_hypotheses_for_answers: int | None = None
     needs_two_hypotheses: bool = False
     needs_two_answers: bool = False
+    needs_yes: bool = False  # it matters which answer comes first
+    needs_payoffs: bool = False
 
-    def refusal(self, hypotheses: int, answers: int, certain: bool = False) -> str | None:
+    def refusal(
+        self, hypotheses: int, answers: int, certain: bool = False, payoffs: bool = False
+    ) -> str | None:
         """Why the norm cannot score questions of this `Shape`, or None if it can."""
+        if self.needs_payoffs and not payoffs:
+            return f"{self.name} needs a model with payoffs"
         if self.needs_two_hypotheses and hypotheses != 2:
             return f"{self.name} needs two hypotheses, not {hypotheses:,}"
         if self.needs_two_answers and answers > 2:

@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from vuma.norms.names import own_function
+from vuma.norms.names import norm_name, own_function
 
 _PACKAGES = ("vuma", "snakemake", "numpy", "scipy", "pandas", "matplotlib", "seaborn")
 
@@ -33,7 +33,7 @@ def _without_folders(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [_without_folders(item) for item in value]
     if isinstance(value, str) and (own := own_function(value)):
-        return f"{_without_folders(own[0])}:{own[1]}"
+        return f"{_without_folders(own.file)}:{norm_name(value)}"
     if isinstance(value, Path):
         outside = value.is_absolute() or ".." in value.parts
         return f".../{value.name}" if outside else value.as_posix()

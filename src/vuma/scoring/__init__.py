@@ -19,12 +19,14 @@ from vuma.beliefs import (
     as_floats,
     check_distributions,
     is_certain,
+    yes_first,
     yes_is_second,
 )
 from vuma.errors import InputError
 from vuma.norms.catalogue import NormLike, Norms, get_norm, resolve
 from vuma.norms.questions import Formula, Norm
 from vuma.norms.underflow import in_proportion
+from vuma.norms.utility import with_payoffs
 from vuma.scoring.certain import certain_answers
 from vuma.scoring.chunks import evaluate
 from vuma.scoring.noisy import NoisyAnswers
@@ -92,20 +94,30 @@ def _score_model(
 ) -> Floats:
     shape = model.shape
     if beliefs is None:
-        beliefs = [model.probabilities if isinstance(model, Space) else model.prior]
+        beliefs = (model.probabilities if isinstance(model, Space) else model.prior)[None]
     beliefs = as_floats(beliefs, "beliefs")
     if beliefs.shape[1:] != (shape.hypotheses,):
         raise InputError(f"The beliefs must be (S, {shape.hypotheses}), not {beliefs.shape}.")
-    formulas = _formulas(norms, shape, for_comparison)
+    turned = yes_is_second(model.answers)
     answers: Answers
-    if isinstance(model, Space) or shape.certain:
-        codes = model.codes if isinstance(model, Space) else answer_codes(model.likelihood)
-        answers = certain_answers(codes, shape.answers, yes_is_second(model.answers))
-    elif len(beliefs) == 1:
-        values = evaluate(beliefs, model.yes_first[None], formulas, threads=_built_in(norms))
-        return values.swapaxes(0, 1)
+    if isinstance(model, Space):
+        formulas = _formulas(norms, shape, for_comparison)
+        answers = certain_answers(model.codes, shape.answers, turned)
     else:
-        answers = NoisyAnswers(model.yes_first)
+        turned &= any(norm.needs_yes for norm in norms)
+        if turned.any() and not _built_in(norms):  # a user's function sees the model's order
+            each = [_score_model(model, [norm], beliefs, for_comparison) for norm in norms]
+            return np.concatenate(each, axis=1)
+        norms = with_payoffs(norms, model.payoffs)
+        formulas = _formulas(norms, shape, for_comparison)
+        likelihood = yes_first(model.likelihood, turned)
+        if shape.certain:
+            answers = certain_answers(answer_codes(likelihood), shape.answers)
+        elif len(beliefs) == 1:
+            values = evaluate(beliefs, likelihood[None], formulas, threads=_built_in(norms))
+            return values.swapaxes(0, 1)
+        else:
+            answers = NoisyAnswers(likelihood)
     return under_beliefs(beliefs, answers, (len(model.questions), *shape[:2]), norms, formulas)
 
 

@@ -100,13 +100,16 @@ def _first_grid() -> Floats:
 def _search(scales: Scales, prior: float, axis: Floats) -> Floats:
     first, second = scales.values()
     norms, belief = list(scales), yes_or_no(prior)
-    places = _first_grid()
+    # To most norms, a question is as good as its mirror image, in which yes and no change places.
+    symmetric = not any(norm.needs_yes or norm.own for norm in norms)
+    places = _first_grid() if symmetric else np.hstack([_first_grid(), _STEPS - _first_grid()])
     best, best_features = 0.0, np.full(4, 0.5)
     for step in (*_ZOOMS, 0):
-        canonical = places[0] >= places[1]
-        if prior == 0.5:  # the hypotheses can swap too
-            canonical &= places.sum(axis=0) >= _STEPS - _EDGE / 2
-        places = places[:, canonical]
+        if symmetric:
+            canonical = places[0] >= places[1]
+            if prior == 0.5:  # the hypotheses can swap too
+                canonical &= places.sum(axis=0) >= _STEPS - _EDGE / 2
+            places = places[:, canonical]
         yes = np.interp(places.T, np.arange(_STEPS + 1), axis, left=0, right=1)
         x, y = merit(belief, yes_or_no(yes), norms)
         a, b = _front(x, y, places), _front(y, x, places)
@@ -130,7 +133,8 @@ def _around(leaders: Floats, step: float) -> Floats:
 
 def _front(high: Floats, low: Floats, places: Floats) -> NDArray[np.intp]:
     """Up to `_FRONT` evenly spread points that no other beats on both `high` and -`low`."""
-    order = np.lexsort((places[0] - places[1], low, -high))
+    gap = places[0] - places[1]
+    order = np.lexsort((np.abs(gap), gap < 0, low, -high))
     lowest = np.minimum.accumulate(low[order])
     front: NDArray[np.intp] = order[np.append(True, lowest[1:] < lowest[:-1])]
     if len(front) <= _FRONT:

@@ -73,7 +73,7 @@ Scales = Mapping[Norm, PreferenceScale]
 def scales_of(norms: Norms, prior: Floats, likelihood: Floats) -> Scales:
     """The preference scale of each norm that has one on this reference sample."""
     scales = {}
-    for norm in resolve(norms):
+    for norm in resolve(norms, [(likelihood.shape[-2], likelihood.shape[-1])]):
         try:
             scales[norm] = preference_scale(norm, prior, likelihood)
         except NoScaleError as reason:

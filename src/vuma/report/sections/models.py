@@ -40,7 +40,7 @@ def section(run: Run) -> Section:
 
 
 def model_table(run: Run, name: str, source: str, folded: bool) -> list[Table]:
-    """The model's probabilities, if a table can show them."""
+    """The model's probabilities and payoffs, if a table can show them."""
     if run.models[name].stat().st_size > _SMALL_FILE:
         return []
     model = run.model(name)
@@ -58,7 +58,17 @@ def model_table(run: Run, name: str, source: str, folded: bool) -> list[Table]:
         ),
     ]
     title = "The prior, and each answer's probability under each hypothesis"
-    return [Table("model", title, source, columns, folded)]
+    tables = [Table("model", title, source, columns, folded)]
+    if paid := model.payoffs:
+        decimals = next((d for d in range(4) if (paid.values == paid.values.round(d)).all()), 4)
+        by_hypothesis = zip(model.hypotheses, paid.values.T, strict=True)
+        columns = [
+            Column("Decision", list(paid.decisions)),
+            *(Column(h, column, decimals, tiny=True) for h, column in by_hypothesis),
+        ]
+        title = "What each decision pays under each hypothesis"
+        tables.append(Table("payoffs", title, source, columns, folded))
+    return tables
 
 
 def _study(run: Run, name: str) -> StudyReport:

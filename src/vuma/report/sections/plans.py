@@ -18,6 +18,7 @@ _COLUMNS = {  # header, factor and decimals
     "worst_case_questions": ("Most questions", 1, 0),
     "accuracy": ("Right guess (%)", 100, 1),
     "information": ("Information (bits)", 1, 3),
+    "payoff": ("Expected payoff", 1, 3),
     "reached": ("Confidence reached (%)", 100, 1),
     "share_short": ("Spaces short (%)", 100, 0),
     "mean_excess": ("Mean excess", 1, 3),
@@ -78,14 +79,18 @@ def _priced(summary: pd.DataFrame) -> bool:
 
 
 def _greedy(summary: pd.DataFrame) -> pd.DataFrame:
-    return summary[~summary["planner"].isin(["optimal", "optimal_information"])]
+    return summary[~summary["planner"].isin(["optimal", "optimal_information", "optimal_payoff"])]
 
 
 def _comparison(summary: pd.DataFrame) -> str:
     """The optimum beside the best greedy plan, for one goal."""
-    optimal, greedy = summary[summary["planner"] == "optimal"].iloc[0], _greedy(summary)
+    paid = summary["planner"].eq("optimal_payoff").any()
+    optimal = summary[summary["planner"] == ("optimal_payoff" if paid else "optimal")].iloc[0]
+    greedy = _greedy(summary)
     show: Callable[[float], str] = "{:.2f}".format
-    if _priced(summary):
+    if paid:
+        column, phrase, show = "payoff", "earns {} on average", "{:.4g}".format
+    elif _priced(summary):
         column, phrase = "expected_cost", "costs {} on average"
     elif "confidence" in summary and pd.isna(optimal["confidence"]):
         column, phrase, show = "accuracy", "guesses right {} of the time", "{:.1%}".format

@@ -1,6 +1,7 @@
 """What participants see: counterbalanced sheets, their key, and training trials."""
 
 import math
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from vuma.beliefs import BeliefModel, Floats
+from vuma.beliefs import BeliefModel, Floats, Payoffs
 from vuma.errors import InputError
 from vuma.seeds import generator
 from vuma.studies.design.model_code import CODE, model_code
@@ -53,10 +54,35 @@ def counterbalance(model: BeliefModel, sheets: int | None = None) -> list[Sheet]
             model.answers,
             model.prior[kind],
             model.likelihood[order][:, kind],
+            model.payoffs and _shown_payoffs(model.payoffs, model.hypotheses, kind),
         )
         hidden = tuple(model.questions[q] for q in order), tuple(model.hypotheses[h] for h in kind)
         result.append(Sheet(s + 1, shown, *hidden, code))
     return result
+
+
+def _shown_payoffs(payoffs: Payoffs, names: tuple[str, ...], kind: NDArray[np.int_]) -> Payoffs:
+    """The payoffs on a sheet that calls hypothesis `kind[h]` by `names[h]`.
+
+    A decision that mentions a hypothesis, such as "say glom", follows it to its new name.
+    """
+    label = {names[k].casefold(): name for k, name in zip(kind, names, strict=True)}
+    # Whole words in any case or the plural, but a kind called A is not the "a" of "call it a B".
+    forms = (
+        rf"(?i:{re.escape(name)}(?=s?(?![^\W_])))" if name[1:] else rf"{re.escape(name)}(?![^\W_])"
+        for name in sorted(names, key=len, reverse=True)
+    )
+    mention = re.compile(rf"(?<![^\W_])(?:{'|'.join(forms)})")
+
+    def renamed(decision: str, to: dict[str, str]) -> str:
+        return mention.sub(lambda found: to.get(found[0].casefold(), found[0]), decision)
+
+    decisions = [renamed(decision, label) for decision in payoffs.decisions]
+    # Where the names only change places, they keep their order, like those of the hypotheses.
+    own = {name.casefold(): name for name in names}
+    usual = [renamed(decision, own) for decision in payoffs.decisions]
+    order = list(map(decisions.index, usual if set(usual) == set(decisions) else decisions))
+    return Payoffs(tuple(decisions[d] for d in order), payoffs.values[order][:, kind])
 
 
 def key(sheets: list[Sheet]) -> pd.DataFrame:

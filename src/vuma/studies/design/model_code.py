@@ -18,9 +18,9 @@ WELL_FORMED = re.compile(r"M[0-9A-F]{10}")  # the letter keeps a spreadsheet fro
 
 
 def model_code(model: BeliefModel) -> str:
-    """A digest of the model's names, and of its probabilities to six decimals.
+    """A digest of the model's names, its probabilities to six decimals, and any payoffs.
 
-    The order of questions, answers and hypotheses does not count, nor letter case or spacing.
+    The order of questions, answers, hypotheses and decisions does not count, nor case or spacing.
     """
     hypotheses = _by_name(model.hypotheses)
     columns = [h for _, h in hypotheses]
@@ -30,7 +30,13 @@ def model_code(model: BeliefModel) -> str:
         for question, q in _by_name(model.questions)
         for answer, a in _by_name(model.answers[q])
     ]
-    return "M" + hashlib.sha256(json.dumps([content, rows]).encode()).hexdigest()[:10].upper()
+    parts: list[object] = [content, rows]
+    if paid := model.payoffs:
+        values = (paid.values[:, columns] + 0.0).tolist()  # without -0
+        parts.append(
+            [[name, [f"{v:.12g}" for v in values[d]]] for name, d in _by_name(paid.decisions)]
+        )
+    return "M" + hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:10].upper()
 
 
 def _by_name(names: Sequence[str]) -> list[tuple[str, int]]:

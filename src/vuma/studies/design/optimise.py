@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from vuma.beliefs import BeliefModel
+from vuma.beliefs import BeliefModel, Payoffs, yes_is_second
 from vuma.errors import InputError
 from vuma.norms.catalogue import Norms, resolve
-from vuma.scoring import merit, usefulness_by_norm
+from vuma.norms.positive_testing import with_yes_second
+from vuma.norms.utility import with_payoffs
+from vuma.scoring import usefulness_in, usefulness_of
 from vuma.seeds import generator
 from vuma.studies.design.constraints import MAX_NORMS, Constraints, sample_refusal
 from vuma.studies.design.search import Found, anneal
@@ -41,6 +43,7 @@ def optimise(
     seed: int,
     *,
     story: Story | None = None,
+    payoffs: Payoffs | None = None,
     searches: int | None = None,
     sweeps: int = 100,
     reference_trials: int = 100_000,
@@ -49,8 +52,9 @@ def optimise(
 
     Pairs of norms that it cannot separate get a reason, and the weakest of the rest is maximised.
     By default there is a search for each free probability of a question, up to six.
+    `payoffs`, with a column for each of the story's hypotheses, become the model's.
     """
-    chosen = resolve(norms)
+    chosen = with_payoffs(resolve(norms), payoffs)
     names = [norm.name for norm in chosen]
     if not 2 <= len(names) <= MAX_NORMS:
         raise InputError(f"A design needs 2 to {MAX_NORMS} different norms, not {names}.")
@@ -61,18 +65,21 @@ def optimise(
         raise InputError("searches, sweeps and reference_trials must be at least 1.")
     if refusal := sample_refusal(*shape, reference_trials):
         raise InputError(f"{refusal}.")
+    if payoffs and payoffs.values.shape[1] != shape[0]:
+        raise InputError(f"The payoffs need a column for each of the {shape[0]} hypotheses.")
     labels = (story or Story()).names(constraints.questions, *shape)
     sample = reference_sample(seed, reference_trials, *shape)
     scales = [preference_scale(norm, *sample) for norm in chosen]
     del sample
 
+    searched = list(map(with_yes_second, chosen)) if yes_is_second(labels[2])[0] else chosen
     found = []
     for search in range(searches):
         random = generator(seed, "design search", search)
-        found.append(anneal(chosen, scales, constraints, sweeps, random))
+        found.append(anneal(searched, scales, constraints, sweeps, random))
         log.info("Finished search %d of %d.", search + 1, searches)
     best = max(found, key=lambda result: result.record)
-    model = BeliefModel(*labels, best.prior, best.likelihood)
+    model = BeliefModel(*labels, best.prior, best.likelihood, payoffs)
     table = separations_on(model, chosen, scales)
     for pair in np.flatnonzero(table["separation"] == 0).tolist():
         a, b = table["norm_a"][pair], table["norm_b"][pair]
@@ -81,8 +88,8 @@ def optimise(
     predictions = {
         "norm": np.repeat(names, constraints.questions),
         "question": model.questions * len(names),
-        "usefulness": usefulness_by_norm(model.prior, model.likelihood, chosen).ravel(),
-        "rank": ranks(merit(model.prior, model.likelihood, chosen)).ravel(),
+        "usefulness": usefulness_of(model, chosen).ravel(),
+        "rank": ranks(usefulness_in(model, chosen)).ravel(),
     }
     return Design(model, table, pd.DataFrame(predictions))
 

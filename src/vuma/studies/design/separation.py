@@ -11,6 +11,7 @@ from vuma.beliefs import BeliefModel, Floats
 from vuma.norms.catalogue import Norms, resolve
 from vuma.norms.names import parse
 from vuma.norms.questions import Norm
+from vuma.norms.utility import with_payoffs
 from vuma.scoring import merit
 from vuma.studies.design.constraints import sample_refusal
 from vuma.studies.preference import (
@@ -41,7 +42,8 @@ def separations(
         log.warning("No separations: %s.", refusal)
         return pd.DataFrame(columns=COLUMNS)
     sample = reference_sample(seed, reference_trials, hypotheses, answers)
-    scales = scales_of(resolve(norms, [(hypotheses, answers)]), *sample)
+    usable = resolve(norms, [model.shape._replace(certain=False)])  # the sample is not certain
+    scales = scales_of(with_payoffs(usable, model.payoffs), *sample)
     return separations_on(model, list(scales), list(scales.values()))
 
 
@@ -51,7 +53,8 @@ def separations_on(
     """Each pair's largest DStr, at which `norm_a` prefers `question_a`; or the reason for 0."""
     if len(norms) < 2:
         return pd.DataFrame(columns=COLUMNS)
-    merits = merit(model.prior, model.yes_first, norms)
+    tables = (model.yes_first if norm.needs_yes else model.likelihood for norm in norms)
+    merits = np.vstack([merit(model.prior, t, [n]) for t, n in zip(tables, norms, strict=True)])
     # A question at a time, so that memory does not grow with the square of their number.
     rows = (disagreements(scales, one[:, None], merits) for one in merits.T)
     strongest, rivals = zip(*((row.max(axis=1), row.argmax(axis=1)) for row in rows), strict=True)
@@ -79,6 +82,8 @@ def known_reason(a: str, b: str, hypotheses: int, answers: int, equal_priors: bo
         return "They are one norm under two names, apart from its units."
     if pair == {"impact", "likelihood_difference"}:
         return "Impact is the likelihood difference times a number that the prior fixes."
+    if pair == {"positive_test", "positivity"} and equal_priors:
+        return "With equally likely hypotheses, all are the likeliest, so the two are one."
     if hypotheses == 2 and equal_priors:
         alike = {"probability_gain", "impact", "likelihood_difference"}
         if pair <= alike | ({"take_the_difference"} if answers <= 3 else set()):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vuma import ties
-from vuma.beliefs import Floats
+from vuma.beliefs import Floats, Payoffs, yes_is_second
 from vuma.errors import InputError
 from vuma.studies.planning.evidence import Evidence, Heard
 
@@ -35,6 +35,12 @@ def uncertainty(weights: Floats) -> Floats:
     return bits
 
 
+def regret(payoffs: Payoffs) -> Loss:
+    """The loss of the best decision, against a decision that knows the true hypothesis."""
+    table = payoffs.regret.T
+    return lambda weights: (weights @ table).min(axis=-1)
+
+
 class BeliefGame:
     """Ask until the budget is spent, the confidence is reached, or nothing more can be learned.
 
@@ -56,7 +62,8 @@ class BeliefGame:
         self._evidence, self._confidence, self._loss = evidence, confidence, loss
         self._price = 1.0 if confidence is None else TIE_BREAK if budget else 0.0
         self._model = model = evidence.model
-        self.questions = model.questions
+        self.questions, self.payoffs = model.questions, model.payoffs
+        self.turned = yes_is_second(model.answers)
         self.costs = [1.0] * len(model.questions)
         self._budget = min(budget or len(self.costs), len(self.costs))
         self.state_bytes = 100 + 16 * self._budget
@@ -88,7 +95,7 @@ class BeliefGame:
         likeliest = np.flatnonzero(ties.best(self.weights(state)))
         return "; ".join(self._model.hypotheses[h] for h in likeliest)
 
-    def candidates(self, state: Heard) -> list[int]:
+    def candidates(self, state: Heard, yes_matters: bool = False) -> list[int]:
         return self._facts(state)[0]
 
     def stop(self, state: Heard) -> float:

@@ -7,12 +7,21 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from vuma.beliefs import BeliefModel
+from vuma import ties
+from vuma.beliefs import BeliefModel, Floats, Payoffs
 from vuma.errors import InputError
-from vuma.norms.catalogue import Norms, resolve
+from vuma.norms.catalogue import Norms, default_norms, resolve
 from vuma.norms.names import NELSON
+from vuma.norms.utility import with_payoffs
 from vuma.spaces import Space
-from vuma.studies.planning.belief_game import TIE_BREAK, BeliefGame, confident, error, uncertainty
+from vuma.studies.planning.belief_game import (
+    TIE_BREAK,
+    BeliefGame,
+    confident,
+    error,
+    regret,
+    uncertainty,
+)
 from vuma.studies.planning.evidence import Evidence
 from vuma.studies.planning.greedy import greedy_trees
 from vuma.studies.planning.joint import Joint
@@ -49,7 +58,7 @@ def plan_space(
 
 def plan_model(
     model: BeliefModel,
-    norms: Norms = NELSON,
+    norms: Norms | None = None,
     budget: int | None = None,
     confidence: float | None = None,
     joint: Joint | None = None,
@@ -58,20 +67,28 @@ def plan_model(
     """The best plan for a budget of questions or until a confidence, and the greedy plans.
 
     With a confidence, `optimal` asks the fewest questions. With a budget alone it guesses right
-    most often, and `optimal_information` gains the most information.
+    most often, and `optimal_information` gains the most information. If the model has payoffs,
+    `optimal_payoff` earns the most. The default norms are those of `vuma.score`.
     """
     evidence = Evidence(model, joint)
     game = BeliefGame(evidence, budget, confidence)
-    greedy = greedy_trees(game, resolve(norms, [model.shape[:2]]))
+    shape = model.shape._replace(certain=False)  # greedy plans score by the general formulas
+    chosen = default_norms(shape) if norms is None else resolve(norms, [shape])
+    greedy = greedy_trees(game, with_payoffs(chosen, model.payoffs))
     rivals = list(greedy.values())
     optima = {"optimal": optimum(game, max_nodes, rivals)}
     if confidence is None:
         learning = BeliefGame(evidence, budget, loss=uncertainty)
         optima["optimal_information"] = optimum(learning, max_nodes, rivals)
+        ceilings = [1, float(uncertainty(model.prior))]
+        if model.payoffs:
+            earning = BeliefGame(evidence, budget, loss=regret(model.payoffs))
+            optima["optimal_payoff"] = optimum(earning, max_nodes, rivals)
+            ceilings.append(model.payoffs.values.max(axis=0) @ model.prior)
     summary, trees = _tabulate(game, optima, greedy)
     if confidence is None:
         # The search bounds a loss from below, which bounds a gain from above.
-        summary.loc[:1, "bound"] = [1, float(uncertainty(model.prior))] - summary["bound"][:2]
+        summary.loc[: len(optima) - 1, "bound"] = ceilings - summary["bound"][: len(optima)]
     else:
         reached = [
             sum(
@@ -134,19 +151,30 @@ def _tree_table(game: Game[State], planner: str, tree: list[Node[State]]) -> pd.
                 "entropy": uncertainty(weights) / weight,
             }
         )
+        if game.payoffs:
+            decision, payoff = _decided(game.payoffs, weights / weight)
+            rows[-1] |= {"decision": decision if question is None else None, "payoff": payoff}
     return pd.DataFrame(rows).astype({"parent": "Int64"})
+
+
+def _decided(payoffs: Payoffs, belief: Floats) -> tuple[str, float]:
+    """The best decisions under a belief (H,), and their expected payoff."""
+    best = np.flatnonzero(ties.best(-payoffs.regret @ belief))
+    return "; ".join(payoffs.decisions[d] for d in best), float(payoffs.values[best[0]] @ belief)
 
 
 def _summary_row(tree: pd.DataFrame) -> dict[str, Any]:
     root = tree.iloc[0]
     leaves = tree[tree["question"].isna()]
     chance = leaves["probability"]
+    paid = {"payoff": np.average(leaves["payoff"], weights=chance)} if "payoff" in tree else {}
     return {
         "planner": root["planner"],
         "expected_questions": (chance * leaves["depth"]).sum(),
         "worst_case_questions": leaves["depth"].max(),
         "accuracy": np.average(leaves["accuracy"], weights=chance),
         "information": max((chance * (root["entropy"] - leaves["entropy"])).sum(), 0.0),
+        **paid,
         "first_question": root["question"],
     }
 

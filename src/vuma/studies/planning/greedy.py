@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from vuma import ties
-from vuma.beliefs import Floats
+from vuma.beliefs import Floats, yes_first
 from vuma.norms.questions import Norm
 from vuma.norms.underflow import log_usefulness
 from vuma.scoring import merit
@@ -34,7 +34,7 @@ def greedy_trees(
 
 def _most_useful(game: Game[State], norm: Norm, progress: Progress, state: State) -> int:
     progress.tick()
-    questions = game.candidates(state)
+    questions = game.candidates(state, norm.needs_yes)
     if len(questions) == 1:
         return questions[0]
     weights = game.weights(state)
@@ -44,7 +44,10 @@ def _most_useful(game: Game[State], norm: Norm, progress: Progress, state: State
         merit(belief, game.likelihood(state, questions[:1]), [norm])
     ):
         return questions[0]
-    merits = merit(belief, game.likelihood(state, questions), [norm])[0]
+    likelihood = game.likelihood(state, questions)
+    if norm.needs_yes:
+        likelihood = yes_first(likelihood, game.turned[questions])
+    merits = merit(belief, likelihood, [norm])[0]
     costs = np.array([game.costs[question] for question in questions])
     return questions[ties.best(_per_cost(merits, costs) if np.ptp(costs) else merits).argmax()]
 

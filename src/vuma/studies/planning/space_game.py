@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from vuma.beliefs import Floats
+from vuma.beliefs import Floats, Payoffs, yes_is_second
 from vuma.errors import InputError
 from vuma.spaces import Space
 from vuma.studies.planning.bounds import Prices, equal_huffman, huffman, sparse_depths
@@ -24,9 +24,12 @@ class SpaceGame:
     `costs` has a positive number for each question; without it every question costs 1.
     """
 
+    payoffs: Payoffs | None = None
+
     def __init__(self, space: Space, costs: Mapping[str, float] | None = None) -> None:
         self.space = space = space.possible()
         self.questions = space.questions
+        self.turned = yes_is_second(space.answers)
         self.shape = _checked_shape(space)
         self.costs = _checked_costs(space.questions, costs)
         self._classes = space.classes()
@@ -80,9 +83,9 @@ class SpaceGame:
     def guess(self, state: int) -> str:
         return "; ".join(self.space.hypotheses[row] for row in self._rows(state))
 
-    def candidates(self, state: int) -> list[int]:
+    def candidates(self, state: int, yes_matters: bool = False) -> list[int]:
         splits = self._splits(state)
-        if len(splits) == 1:
+        if len(splits) == 1 and not yes_matters:
             return [question for question, _ in splits]
         # Equal splits all stay, since a user's norm may care which answer is which.
         return [q for q, answers in self._useful if all(state & part != state for part in answers)]

@@ -4,7 +4,10 @@ import math
 from collections.abc import Callable, Hashable, Sequence
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
-from vuma.beliefs import Floats
+import numpy as np
+from numpy.typing import NDArray
+
+from vuma.beliefs import Floats, Payoffs
 from vuma.errors import InputError
 
 State = TypeVar("State", bound=Hashable)
@@ -20,6 +23,8 @@ class Game(Protocol[State]):
 
     questions: tuple[str, ...]
     costs: list[float]
+    turned: NDArray[np.bool_]  # (Q,) the questions whose second answer is yes
+    payoffs: Payoffs | None
     root: State
     total: float  # the weight of the root
     state_bytes: int
@@ -39,7 +44,7 @@ class Game(Protocol[State]):
     def guess(self, state: State) -> str:
         """What the learner concludes on stopping here."""
 
-    def candidates(self, state: State) -> list[int]:
+    def candidates(self, state: State, yes_matters: bool = False) -> list[int]:
         """The questions that a greedy learner compares, the cheapest and then the first first."""
 
     def likelihood(self, state: State, questions: Sequence[int]) -> Floats:
