@@ -37,12 +37,6 @@ class Labels:
         self.listed = cache(self._listed)
         self.blocks = cache(self._blocks)
 
-    def resembles(self, text: str) -> bool:
-        """Whether `text` may be a label, misspelt or among other signs, and so is no write-in."""
-        text = fold(text)
-        holds = self.within(text) or any(name in text for name in self.lookup if len(name) > 3)
-        return holds or bool(get_close_matches(text, self.lookup, 1, 0.75))
-
     def missing(self, block: Block) -> list[str]:
         """The labels that `block` lacks, of the set that it comes closest to."""
         found = set(block.values())
