@@ -17,7 +17,7 @@ from vuma.behaviour.groups import Groups, Likeness
 from vuma.behaviour.kinds import CHOICE, RANK
 from vuma.behaviour.noise_models import noise_models
 from vuma.behaviour.simulation import simulate
-from vuma.behaviour.verdict import fit_population, judge_simulated, weigh
+from vuma.behaviour.verdict import fit_population, judge_simulated, mixed_draws, weigh
 from vuma.scoring import usefulness_in
 from vuma.studies.design.constraints import Constraints
 from vuma.studies.design.optimise import optimise
@@ -88,11 +88,7 @@ class Design:
             evidence = weighing.evidence(self.groups.followed)
             fitted.append(fit_population(rng, evidence, self.groups, people, quick=False))
         weights = weigh(np.array([score for _, score in fitted]), people)
-        first, second = (posterior.shares for posterior, _ in fitted)
-        shares = np.where(
-            (rng.random(first.shape[:2]) < weights[0, :, None])[..., None], first, second
-        )
-        return (shares @ np.eye(self.groups.random + 1)[self.groups.columns]).swapaxes(0, 1)
+        return mixed_draws([posterior for posterior, _ in fitted], weights, self.groups)
 
 
 def designs(seed=2027):

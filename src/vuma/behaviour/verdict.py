@@ -60,6 +60,10 @@ class Verdicts:
     leader: Indices  # (E,) a group, or -1
     fits: dict[int, Fit]  # of each study, under the noise model that it prefers; none if `quick`
 
+    def draws(self, groups: Groups) -> Floats:
+        """Draws (D, E, G + 1) of the shares, from each noise model in proportion to its weight."""
+        return mixed_draws(self.posteriors, self.weights, groups)
+
 
 def fit_population(
     rng: np.random.Generator, evidence: Evidence, groups: Groups, people: People, quick: bool
@@ -159,6 +163,15 @@ def _unsettled(posterior: Posterior, groups: Groups, quick: bool) -> NDArray[np.
     plain = (protected > 1 - (1 - DECISIVE) / 4) & (lead.mean(1) > 3.5 * lead.std(1))
     unsettled: NDArray[np.bool_] = (protected > 0.9) & ~plain
     return unsettled
+
+
+def mixed_draws(posteriors: Sequence[Posterior], weights: Floats, groups: Groups) -> Floats:
+    shares = np.array([posterior.shares for posterior in posteriors])
+    golden = np.arange(shares.shape[2]) * (5**0.5 - 1) / 2 % 1  # spreads a model over all chains
+    model = (golden > weights.cumsum(0)[:-1, :, None]).sum(0)
+    drawn = np.take_along_axis(shares, model[None, ..., None], axis=0)[0]
+    by_group: Floats = drawn.swapaxes(0, 1) @ np.eye(groups.random + 1)[groups.columns]
+    return by_group
 
 
 def weigh(scores: Floats, people: People) -> Floats:
