@@ -1,3 +1,5 @@
+from pathlib import Path
+
 from vuma.files.models import read_model
 from vuma.files.responses import read_responses
 from vuma.files.results import write_table
@@ -7,11 +9,14 @@ from vuma.studies.participants.entropy_map import entropy_map
 from vuma.studies.participants.predictions import asked_questions
 from vuma.studies.participants.summaries import Unreported
 
+DESIGNS = "results/designs"
+
 with run_job(snakemake) as job:
     study = job.settings
     models = {name: read_model(file) for name, file in study["models"].items()}
     asked = asked_questions(models, study["questions"])
-    responses = read_responses(questions=asked, **study["reading"])
+    designs = [name for name, file in study["models"].items() if Path(file).is_relative_to(DESIGNS)]
+    responses = read_responses(questions=asked, models=models, designs=designs, **study["reading"])
     unreported = study["unreported"] and Unreported(**study["unreported"])
     tables = analyse(
         responses, models, study["norms"], study["seed"], unreported, **study["analysis"]

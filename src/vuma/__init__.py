@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from vuma.beliefs import BeliefModel, Payoffs
     from vuma.errors import InputError
     from vuma.files.models import read_model, write_model
+    from vuma.files.responses import read_responses
     from vuma.files.scores import score, score_answers
     from vuma.scoring import answer_usefulness, usefulness, usefulness_by_norm
 
@@ -16,6 +17,7 @@ __all__ = [
     "Payoffs",
     "answer_usefulness",
     "read_model",
+    "read_responses",
     "score",
     "score_answers",
     "usefulness",
@@ -30,6 +32,7 @@ _HOMES = {
     "Payoffs": "beliefs",
     "answer_usefulness": "scoring",
     "read_model": "files.models",
+    "read_responses": "files.responses",
     "score": "files.scores",
     "score_answers": "files.scores",
     "usefulness": "scoring",

@@ -13,7 +13,7 @@ def study(tmp_path):
         for number, each in enumerate([text] if isinstance(text, str) else text):
             (folder / f"r{number}.csv").write_bytes(each.encode())
         questions = questions or {"vuma": ("drink", "gurgle", "hula")}
-        return read_responses(folder, questions, response, **options)
+        return read_responses(folder, questions, response, **{"publish_ids": True} | options)
 
     return read
 

@@ -10,6 +10,7 @@ from vuma.beliefs import BeliefModel, yes_or_no
 from vuma.errors import InputError
 from vuma.files.keys import CODE, check_printed, read_key
 from vuma.files.models import read_model, write_model
+from vuma.files.responses import read_responses
 from vuma.files.results import write_table
 from vuma.files.stimuli import write_sheets
 from vuma.studies.design.materials import counterbalance, key, response_sheet, training_trials
@@ -118,3 +119,20 @@ def test_a_code_is_never_passed_over(keys):
     with pytest.raises(InputError, match="holds no model code") as refusal:
         check_printed({"next": PRINTED}, {"next": ["Ada Quill"]})
     assert "quill" not in str(refusal.value).lower()
+
+
+def test_responses_are_read_against_the_printed_model_only(tmp_path):
+    rows = "sheet,label,question{0}\n1,A,horns{1}\n1,B,wings{1}\n"
+    new, old, file = (tmp_path / name for name in ("new.csv", "old.csv", "responses.csv"))
+    new.write_text(rows.format(f",{CODE}", f",{PRINTED_CODE}"))
+    old.write_text(rows.format("", ""))
+    file.write_text("id,sheet,A,B\np,1,2,1\n")
+    assert read_responses(file, {"next": PRINTED}, key=new, designs=["next"]).counts == [1]
+    assert read_responses(file, {"next": PRINTED}, key=old).counts == [1]
+    with pytest.raises(InputError, match=f"made from the model with the code {PRINTED_CODE}"):
+        read_responses(file, {"next": OTHER.questions}, key=new, models={"next": OTHER})
+    with pytest.raises(InputError, match="'next' is a design"):
+        read_responses(file, {"next": PRINTED}, key=old, designs=["next"])
+    file.write_text(f"id,sheet,A,B,{CODE}\np,1,2,1,{PRINTED_CODE}\n")
+    with pytest.raises(InputError, match="The responses were given to"):
+        read_responses(file, {"next": OTHER}, key=old)

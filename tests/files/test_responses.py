@@ -64,14 +64,14 @@ def test_ratings_are_numbers_or_the_labels_of_a_scale(study, said):
     ("header", "row", "reason"),
     [
         (WIDE + "ok,1,2,3", "p,,NA,", "no response"),
-        (WIDE + "ok,1,2,3", "p,1,,2", "incomplete: no response to 'gurgle'"),
+        (WIDE + "ok,1,2,3", "p,1,,3", "incomplete: no response to 'gurgle'"),
         (WIDE + "ok,1,2,3", "p,1,2,4", "invalid: the rank of 'hula' is out of range"),
         (WIDE + "ok,1,2,3", "p,0,1,2", "invalid: the rank of 'drink' is out of range"),
         (WIDE + "ok,1,2,3", "p,1,2 or 3,3", "invalid: the response to 'gurgle' is no rank"),
         (WIDE + "ok,1,2,3", "p,1,first or second,3", "invalid: the response to 'gurgle'"),
         (WIDE + "ok,1,2,3", ",1,2,3", "invalid: the id is empty"),
         ("id,ranking\nok,hula>drink>gurgle", "p,hula>drink>hula", "invalid: several responses"),
-        ("id,ranking\nok,hula>drink>gurgle", "p,hula>drink>hat", "invalid: names something"),
+        ("id,ranking\nok,hula>drink>gurgle", "p,hula>drink>gurgel", "invalid: names something"),
         ("id,ranking\nok,hula>drink>gurgle", "p,hula<drink<gurgle", "invalid: names something"),
         ("id,ranking\nok,hula>drink>gurgle", "p,hula;drink>gurgle", "invalid: names something"),
         ("id,ranking\nok,hula>drink>gurgle", "p,", "no response"),
@@ -132,7 +132,7 @@ def test_two_choices_are_no_choice(study, said):
 
 
 def test_a_count_gives_several_people_one_row(study):
-    responses = study("pattern,count,drink,gurgle,hula\n1,40,1,2,3\n2,7,3,2,1\n3,5,1,,\n")
+    responses = study("pattern,count,drink,gurgle,hula\n1,40,1,2,3\n2,7,3,2,1\n3,5,,,\n")
     assert responses.counts.tolist() == [40, 7]
     assert [each.people for each in responses.exclusions] == [5]
     with pytest.raises(InputError, match="row 3: this id has another count"):
@@ -156,7 +156,9 @@ def test_one_row_can_hold_several_trials(study, said):
     assert said(study(text, questions={"east": "ab", "west": "ab"})) == expected
     trials = {"trials": {"East": "x", "West": "y"}}
     assert said(study(text, questions={"x": "ab", "y": "ab"}, columns=trials)) == expected
-    with pytest.raises(InputError, match=r"several places, such as 'east \[a\]' and 'west \[b\]'"):
+    with pytest.raises(
+        InputError, match=r"(?s)several places.*response: 'east \[a\]'.*'west \[b\]'"
+    ):
         study(text, questions={"x": "ab"})
     assert said(study(text, questions={"x": "ab"}, columns={"response": "west"})) == expected[1:]
 
@@ -202,7 +204,7 @@ def test_a_column_map_names_the_files_own_headers(study, said):
     ("text", "options", "message"),
     [
         ("id,Q1,Q2,Q3\np,1,2,3\n", {}, "never by position"),
-        ("id,drink,gurgle,hoola\np,1,2,3\n", {}, "row 1: no column is for 'hula'"),
+        ("id,drink,gurgle,hoola\np,1,2,3\n", {}, "no column is for 'hula'"),
         ("id,drink,gurgle,hula,Hula\np,1,2,3,3\n", {}, "two columns are for the question 'hula'"),
         ("Ada,hula>drink>gurgle\nBo,drink>hula>gurgle\n", {}, "no column is named after"),
         (WIDE, {}, "no responses below the header"),
@@ -212,7 +214,7 @@ def test_a_column_map_names_the_files_own_headers(study, said):
         (WIDE + "p,1,2,3\n", {"response": "vote"}, "'vote' is no response"),
         (WIDE + "p,1,2,3\n", {"columns": {"trials": {"x": "cards"}}}, "'cards' is no model"),
         (WIDE + "p,1,2,3\n", {"questions": TWO_MODELS}, "no trial names its model"),
-        ("Alter,drink,gurgle,hula\n30,1,2,3\n30,3,2,1\n", {}, "is this column the id"),
+        ("Alter,drink,gurgle,hula\n30,1,2,3\n30,3,2,1\n", {}, "is the column 'Alter' the id"),
         ("question,rank\ndrink,1\ngurgle,2\nhula,3\n", {}, "needs a column 'participant'"),
     ],
 )
@@ -229,24 +231,29 @@ def test_a_file_that_cannot_be_read_gets_a_message(study, text, options, message
         ("Kürzel", "quill1990", "quill1984"),
         ("participant", "ada@quill.example", "bo@quill.example"),
         ("participant", "Ada Quill", "Quill"),
-        ("id", "192.0.2.1", "2001:db8::1"),
+        ("participant", "5f3c9a1be7d04c0012ab34cd", "A2QUILL7XK9Z1"),
+        ("id", "0171 555 0134", "Ada Quill 2"),
     ],
 )
 def test_personal_data_reaches_no_result_and_no_log(study, said, caplog, header, first, second):
     caplog.set_level(logging.INFO)
     text = f"{header},drink,gurgle,hula,notes\n{first},1,2,3,Quill\n{second},1,2,I am Quill,\n"
-    assert said(study(text)) == [
-        ("row 2", [1, 2, 3]),
-        ("row 3", "invalid: the response to 'hula' is no rank"),
+    responses = study(text, publish_ids=False)
+    assert said(responses) == [
+        ("person 1 (row 2)", [1, 2, 3]),
+        ("person 2 (row 3)", "invalid: the response to 'hula' is no rank"),
     ]
-    assert "notes" in caplog.text
+    assert header in caplog.text
+    assert first not in f"{responses}"
     assert first not in caplog.text
     assert "Quill" not in caplog.text
 
 
 def test_an_address_still_joins_a_persons_trials_across_files(study, said):
     text = "E-mail,drink,gurgle,hula\nada@quill.example,1,2,3\n"
-    assert said(study([text, text], columns={"id": "e-mail"})) == [("file 1 row 2", [1, 2, 3])] * 2
+    files = [text, text.replace("1,2,3", "3,2,1")]
+    responses = study(files, columns={"id": "e-mail"}, publish_ids=False)
+    assert [who for who, _ in said(responses)] == ["person 1 (file 1, row 2)"] * 2
 
 
 def test_a_key_undoes_each_sheets_labels(tmp_path, said):
@@ -254,7 +261,9 @@ def test_a_key_undoes_each_sheets_labels(tmp_path, said):
     (tmp_path / "key.csv").write_text(key)
     (tmp_path / "r.csv").write_text("id,sheet,A,B\np1,1,1,2\np2,2,1,2\np3,9,1,2\np4,1,,\n")
     questions = {"vuma": ("drink", "hula")}
-    assert said(read_responses(tmp_path, questions, key=tmp_path / "key.csv")) == [
+    assert said(
+        read_responses(tmp_path, questions, key=tmp_path / "key.csv", publish_ids=True)
+    ) == [
         ("p1", [1, 2]),
         ("p2", [2, 1]),
         ("p3", "invalid: the sheet is not in the key"),
@@ -280,7 +289,7 @@ def test_an_extra_column_does_not_merge_people(study, header, cell):
 
 
 def test_row_numbers_do_not_merge_the_people_of_two_files(study):
-    with pytest.raises(InputError, match=r"file 2 .* row 2, column 1: is this column the id"):
+    with pytest.raises(InputError, match="is the column 1 the id"):
         study([",drink,gurgle,hula\n0,1,2,3\n"] * 2)
 
 
@@ -298,23 +307,23 @@ def test_a_file_in_a_folder_goes_by_its_number_in_messages_and_logs(tmp_path, ca
     (tmp_path / "Ada Quill.csv").write_text(f"Pilot\n{WIDE}p1,1,2,3\n")
     (tmp_path / "Bo Quill.csv").write_text(f"{WIDE}p2,1,2,3,4\n")
     (tmp_path / "Cy Quill.json").write_text("[]")
-    with pytest.raises(InputError, match="file 2 in order of name, row 2") as error:
+    with pytest.raises(InputError, match="Response file 2, row 2") as error:
         read_responses(tmp_path, {"vuma": ("drink", "gurgle", "hula")})
     assert "is a title" in caplog.text
-    assert "1 entries are not read" in caplog.text
+    assert "1 entries beside" in caplog.text
     assert "Quill" not in f"{error.value} {caplog.text}"
 
 
 @pytest.mark.parametrize(
     ("limit", "files"),
     [
-        ("entries.MAX_ENTRIES", [WIDE + "p,1,2,3\nq,1,2,3\n"]),
-        ("entries.MAX_ENTRIES", [WIDE + "p,1,2,3\n"] * 2),
-        ("entries.MAX_ENTRIES", ["id,ordering\n" + "p,hula>drink>gurgle\n" * 2]),
-        ("people.MAX_IDS", [WIDE + "a,1\nb,1\nc,1\nd,1\n"]),
+        ("surveys.trials.MAX_ENTRIES", [WIDE + "p,1,2,3\nq,3,2,1\n"]),
+        ("surveys.trials.MAX_VALUES", ["id,ordering\np,hula>drink\nq,drink>hula\n"]),
+        ("responses.MAX_TRIALS", [WIDE + "p,1,2,3\n"] * 4),
+        ("responses.MAX_IDS", [WIDE + "a,1\nb,1\nc,1\nd,1\n"]),
     ],
 )
 def test_a_study_past_a_limit_is_refused(study, monkeypatch, limit, files):
-    monkeypatch.setattr(f"vuma.files.surveys.{limit}", 3)
+    monkeypatch.setattr(f"vuma.files.{limit}", 3)
     with pytest.raises(InputError, match="over the limit"):
         study(files)

@@ -106,3 +106,10 @@ def test_ignoring_a_column_that_is_not_there_is_an_error(tmp_path):
 def test_a_column_of_remarks_is_no_question(tmp_path):
     text = "name,flies,Remarks,notes\nowl,1,checked,1\nfrog,0,,0\n"
     assert read(tmp_path, text).questions == ("flies", "notes")
+
+
+@pytest.mark.parametrize("header", ["", "Unnamed: 0"])
+def test_a_column_of_row_numbers_is_not_the_names(tmp_path, header):
+    space = read(tmp_path, f"{header},animal,flies\n0,owl,1\n1,frog,0\n")
+    assert (space.hypotheses, space.questions) == (("owl", "frog"), ("flies",))
+    assert read(tmp_path, f"{header},flies,swims\n0,1,0\n1,0,1\n").hypotheses == ("0", "1")

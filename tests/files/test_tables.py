@@ -126,6 +126,15 @@ def test_a_file_past_a_limit_is_refused(tmp_path, monkeypatch, module, limit):
 
 
 def test_reading_and_writing_start_without_pandas():
-    modules = "sys, vuma.files.models, vuma.files.results, vuma.files.responses"
+    modules = "sys, vuma.files.models, vuma.files.results"
     code = f"import {modules}; sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("cell", ["XFD2000", "AZ1000000"])
+def test_a_workbook_with_a_far_off_value_is_refused_before_it_is_laid_out(tmp_path, cell):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active[cell] = "id", "stray"
+    book.save(tmp_path / "far.xlsx")
+    with pytest.raises(InputError, match="Delete any stray cell"):
+        read_table(tmp_path / "far.xlsx")

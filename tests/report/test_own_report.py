@@ -6,7 +6,7 @@ import re
 NAME = "<script>alert(1)</script> {{ 7 * 7 }}"
 FILLERS = "".join(f"filler {number},yes,0.4,0.5\n" for number in range(50))
 MODEL = f"question,answer,glom,fizo\n{NAME},yes,0.1,0.9\n=1+1,yes,0.3,0.5\n"
-RESPONSES = f"id,email,{NAME},=1+1\np01,ann@example.org,1,2\np02,bo@example.org,1,2\np03,,,1\n"
+RESPONSES = f"id,email,{NAME},=1+1\np01,ann@example.org,1,2\np02,bo@example.org,1,2\np03,,,2\n"
 
 
 def page(study):
@@ -28,6 +28,7 @@ def test_the_report_follows_the_config_and_keeps_names_as_text(study):
     text = page(study)
     assert f"The norms agree in rating “{html.escape(NAME)}” highest." in text
     assert "1 response was excluded" in text
+    assert "What was read" in text
     assert re.search(r"first 40 of 52 rows.\s+All are in\s+<code>results/models/lengthy/", text)
     assert not re.search(f"<script|Ann Lee|example.org|p01|{re.escape(str(study.path))}", text)
     assert "'=1+1" in (study.path / "results/tables/models_mine_questions.csv").read_text()

@@ -17,6 +17,6 @@ def test_the_shown_config_has_no_outside_folder_and_no_name_of_a_response_file()
         "models": {"a": {"file": ".../a.csv"}, "b": {"file": ".../b.csv"}},
         "participants": {
             "mine": {"file": "(not shown)", "key": "data/key.csv"},
-            "shipped": {"file": ["resources/rankings.csv"]},
+            "shipped": {"file": "(not shown)"},
         },
     }

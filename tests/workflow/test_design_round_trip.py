@@ -17,11 +17,12 @@ NORMS = ["diagnosticity", "log_diagnosticity", "information_gain", "probability_
 FOLLOWED = ["probability_gain", "impact"]  # the two that Nelson's design cannot tell apart
 
 
-def snakemake(root, folder, config, *targets):
+def snakemake(root, folder, config, *targets, fails=False):
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
     command = [sys.executable, "-m", "snakemake", *targets, "-s", root / "Snakefile", "-d", folder]
     run = subprocess.run([*command, "--cores", "1"], capture_output=True, text=True)
-    assert run.returncode == 0, run.stderr
+    assert bool(run.returncode) == fails, run.stderr
+    return run.stdout + run.stderr
 
 
 def reading(sheet):
@@ -71,3 +72,10 @@ def test_the_norm_that_readers_of_counterbalanced_sheets_follow_is_recovered(
         table = read_result(tmp_path / target)
         assert table.norm[table.winner].tolist() == [norm]
         assert (table.responses == 32).all()
+
+    # With another seed, the design is no longer the one that was printed.
+    study = studies["impact"] | {"model": "next"}
+    config = {"seed": 7, "norms": NORMS, "designs": {"next": design}, "participants": {"s": study}}
+    target = "results/participants/s/norms.csv"
+    printed = snakemake(pytestconfig.rootpath, tmp_path, config, target, fails=True)
+    assert re.search(r"model with the code M\w+, but 'next' has the code .* set_aside/", printed)

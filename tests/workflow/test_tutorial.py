@@ -45,7 +45,8 @@ def test_the_generating_norm_wins_and_the_faulty_rows_are_counted(results):
 
 def test_no_address_reaches_the_results_or_the_logs(results):
     contents = b"".join(file.read_bytes() for file in results.rglob("*") if file.is_file())
-    assert b"R_simulated01" in contents
+    assert b"person 1 (row 4)" in contents
+    assert b"R_simulated" not in contents
     assert b"192.0.2." not in contents
     assert b"@example.org" not in contents
 

@@ -1,6 +1,6 @@
 """What participants said, as one table of trials: what readers produce and the analysis takes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +50,8 @@ class Responses:
     trials: pd.DataFrame
     exclusions: tuple[Exclusion, ...] = ()
     reading: tuple[tuple[str, str], ...] = ()  # what was read from where: (item, value)
+    # A row per exclusion: `participant, file, row, model, people, reason`, and any asked for.
+    excluded: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
     def table(self) -> pd.DataFrame:

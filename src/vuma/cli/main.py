@@ -24,6 +24,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             # As bytes, so that CSV is the same UTF-8 on every system.
             sys.stdout.buffer.write(score_text(model, given.norm, given.csv).encode())
             sys.stdout.flush()
+        elif given.command == "read":
+            from vuma.cli.read import read_text
+
+            keys = {"file": given.file, "response": given.response, "key": given.key}
+            sys.stdout.buffer.write(read_text(given.model, keys, given.set).encode())
+            sys.stdout.flush()
         else:
             from vuma.cli.init import init_study
 
@@ -38,7 +44,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="vuma", description="Score questions by their usefulness, and start studies."
+        prog="vuma",
+        description="Score questions by their usefulness, read responses, and start studies.",
     )
     commands = parser.add_subparsers(dest="command", required=True)
 
@@ -66,6 +73,26 @@ def _parser() -> argparse.ArgumentParser:
         help="of a space; may be repeated",
     )
     score.add_argument("--csv", action="store_true", help="print CSV in full precision")
+
+    read = commands.add_parser("read", help="show what a file of responses gives, and from where")
+    read.add_argument("file", nargs="+", metavar="FILE", help="a file, a folder or a zip")
+    read.add_argument(
+        "--model",
+        type=Path,
+        action="append",
+        required=True,
+        metavar="MODEL",
+        help="a model's file, or a folder of them, each named by its stem; may be repeated",
+    )
+    read.add_argument("--response", metavar="KIND", help="as in the config; rank by default")
+    read.add_argument("--key", metavar="KEY", help="a counterbalancing key")
+    read.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="LINE",
+        help="another line of the study's config, such as 'where: {phase: test}'; may be repeated",
+    )
 
     init = commands.add_parser("init", help="make a study folder in which snakemake runs")
     init.add_argument("folder", type=Path, metavar="DIR", help="no file in it is overwritten")

@@ -38,9 +38,12 @@ class ResponseFile(Section):
     columns: Columns = Field(default_factory=Columns)
     key: UserFile | None = None
     scale: Annotated[list[float] | list[str], BeforeValidator(_scale)] | None = None
+    where: dict[str, Sweep[bool | int | float | str]] = Field(default_factory=dict)
+    publish_ids: bool = False
 
     @model_validator(mode="after")
-    def _scale_is_for_ratings(self) -> Self:
-        if self.scale and self.response != "rating":
+    def _scale_fits_the_response(self) -> Self:
+        is_range = self.response in ("rank", "ordering") and self.scale and self.scale[0] == 1
+        if self.scale and self.response != "rating" and not is_range:
             raise ValueError("has a scale, which needs `response: rating`")
         return self

@@ -4,7 +4,11 @@ import csv
 import io
 import logging
 import math
+import re
+import zipfile
+import zlib
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -19,11 +23,13 @@ log = logging.getLogger(__name__)
 
 MAX_TEXT_BYTES = 500_000_000
 MAX_WORKBOOK_BYTES = 10_000_000  # compressed, and read whole
+MAX_WORKBOOK_CELLS = 6_000_000  # from A1 to the last value, since empty cells take memory too
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 NAME_COLUMNS = 200  # an expected name is sought among these, not among a million
 _TOP_ROWS = 50  # the header and the separator are sought in this much of the file
 _TOP_CHARACTERS = 100_000
 _CELL_CHARACTERS = 20_000_000
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)[^>]*(?<!/)>(?!</)""")
 
 Row = list[str]
 
@@ -78,7 +84,7 @@ def open_sheet(
     Messages call the file by its path, or by `name`.
     """
     name, expect = name or str(Path(path)), set(map(fold, expect))
-    rows = _rows(Path(path), name, expect)
+    rows = all_rows(Path(path), name, expect)
     top, characters = [], 0
     for row in islice(rows, _TOP_ROWS):
         top.append(row)
@@ -145,16 +151,25 @@ def _has_number(row: Row) -> bool:
     return not all(math.isnan(number(cell)) for cell in row[:NAME_COLUMNS])
 
 
-def _rows(path: Path, name: str, expect: Collection[str]) -> Iterator[Row]:
+def all_rows(path: Path, name: str, expect: Collection[str] = ()) -> Iterator[Row]:
+    """Every row of a file as it stands. `expect` has folded names by which to know a header."""
     workbook = path.suffix.lower() in WORKBOOKS
-    limit = MAX_WORKBOOK_BYTES if workbook else MAX_TEXT_BYTES
+    with reading(path, name, MAX_WORKBOOK_BYTES if workbook else MAX_TEXT_BYTES):
+        yield from (_workbook_rows if workbook else _text_rows)(path, name, expect)
+
+
+@contextmanager
+def reading(path: Path, name: str, limit: int) -> Iterator[None]:
+    """Gives a message for a file that is over `limit` bytes, unreadable, or not UTF-8."""
     try:
         if path.stat().st_size > limit:
             raise InputError(
                 f"{name}: the file is over the limit of {limit // 10**6} MB."
-                + (" Save it as CSV, which may be larger." if workbook else "")
+                + (" Save it as CSV, which may be larger." if limit < MAX_TEXT_BYTES else "")
             )
-        yield from (_workbook_rows if workbook else _text_rows)(path, name, expect)
+        yield
+    except (zipfile.BadZipFile, zlib.error):
+        raise InputError(f"{name}: cannot read the file, which is damaged.") from None
     except OSError as error:
         raise InputError(f"{name}: cannot read the file: {error.strerror or error}.") from None
     except UnicodeDecodeError:
@@ -196,6 +211,7 @@ def _workbook_rows(path: Path, name: str, expect: Collection[str]) -> Iterator[R
     """The first visible sheet with an expected header, or else the first that holds anything."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+    _check_extent(path, name)
     # Sheets go by their numbers, since their names may be people's.
     headers: dict[int, set[str]] = {}
     expected = []
@@ -224,6 +240,29 @@ def _workbook_rows(path: Path, name: str, expect: Collection[str]) -> Iterator[R
             )
         log.warning("%s: only sheet %d is read.", name, chosen + 1)
     return (list(map(_as_text, row)) for row in rows)
+
+
+def _check_extent(path: Path, name: str) -> None:
+    """Refuse a value far from the others, before the reader lays out every cell in between."""
+    if not zipfile.is_zipfile(path):
+        return
+    with zipfile.ZipFile(path) as book:
+        for part in (part for part in book.namelist() if "worksheets/" in part):
+            last_column, last_row, tail = b"A", 1, b""
+            with book.open(part) as xml:
+                while chunk := xml.read(1_000_000):
+                    if cells := _FILLED_CELL.findall(tail + chunk):
+                        letters = {last_column, *(cell[0] for cell in cells)}
+                        last_column = max(sorted(letters, reverse=True), key=len)
+                        last_row = max(last_row, *map(int, {cell[1] for cell in cells}))
+                    tail = chunk[-200:]
+            width = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(last_column)))
+            if width * last_row > MAX_WORKBOOK_CELLS:
+                raise InputError(
+                    f"{name}: a sheet has values as far as column {last_column.decode()} and row "
+                    f"{last_row}, which is over the limit of {MAX_WORKBOOK_CELLS:,} cells. Delete "
+                    "any stray cell out there, or save the table as CSV."
+                )
 
 
 def _as_text(value: object) -> str:

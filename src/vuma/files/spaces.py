@@ -2,7 +2,9 @@
 
 import logging
 import math
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -17,12 +19,13 @@ from vuma.spaces import YES_NO, Space
 log = logging.getLogger(__name__)
 
 _TRUTH = {"no": 0, "n": 0, "false": 0, "yes": 1, "y": 1, "true": 1}
+_INDEX_HEADER = re.compile(r"|unnamed: 0|\.\.\.1|index|x")  # the others come from saving it again
 _MISSING = {"?", "na", "n/a", "#n/a", "nan", "null"}
 
 
 def read_space(path: str | PathLike[str], ignore: Sequence[str] = ()) -> Space:
     """The space in a CSV, TSV or xlsx file, without the columns named in `ignore`."""
-    table = read_table(path)
+    table = _without_index(read_table(path))
     ignored = {table.require(name) for name in ([ignore] if isinstance(ignore, str) else ignore)}
     ignored |= _note_columns(table)
     prior = table.find("prior")
@@ -58,6 +61,21 @@ def write_space(space: Space, path: str | PathLike[str]) -> None:
         columns[name] = codes.tolist() if answers == YES_NO else [answers[c] for c in codes]
     rows = zip(space.hypotheses, *columns.values(), strict=True)
     Path(path).write_bytes(rows_as_csv(["name", *columns], rows).encode())
+
+
+def _without_index(table: Table) -> Table:
+    """`table` without the row numbers that pandas and R write before the names."""
+    if len(table.header) < 2 or not _INDEX_HEADER.fullmatch(fold(table.header[0])):
+        return table
+    if not all(map(str.isdecimal, table.column(0))):
+        return table
+    names = table.distinct(1)[0]
+    headed = fold(table.header[1]) in ("name", "names", "hypothesis")
+    worded = any(fold(name) not in _TRUTH and math.isnan(number(name)) for name in names)
+    if not (headed or (worded and len(names) == len(table))):
+        return table  # the next column is a question, so the numbers are all the names there are
+    log.info("%s: the first column numbers the rows, and is not read.", table.name)
+    return replace(table, header=table.header[1:], codes=table.codes[:, 1:])
 
 
 def _note_columns(table: Table) -> set[int]:

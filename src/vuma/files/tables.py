@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, count, islice
 from os import PathLike
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from vuma.errors import InputError
 from vuma.files import cells
 from vuma.files.rounding import as_distributions
-from vuma.files.sheets import Sheet, open_sheet
+from vuma.files.sheets import Row, Sheet, open_sheet
 
 MAX_ROWS = 1_200_000
 MAX_CELLS = 15_000_000
@@ -100,7 +100,11 @@ def read_table(path: str | PathLike[str], expect: Collection[str] = (), name: st
     `expect` has column names by which to know the header; without them it is the first wide row.
     Messages call the file by its path, or by `name`.
     """
-    sheet, rows = open_sheet(path, expect, name)
+    return as_table(*open_sheet(path, expect, name))
+
+
+def as_table(sheet: Sheet, rows: Iterator[Row]) -> Table:
+    """The table of `rows`, each as wide as the header."""
     width = len(sheet.header)
     code_of: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
     flat, characters = array("i"), 0

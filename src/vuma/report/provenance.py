@@ -22,8 +22,7 @@ def shareable(config: Mapping[str, Any]) -> dict[str, Any]:
     """
     shown: dict[str, Any] = _without_folders(config)
     for study in shown.get("participants", {}).values():
-        if not all(file.startswith("resources/") for file in study["file"]):
-            study["file"] = "(not shown)"
+        study["file"] = "(not shown)"
     return shown
 
 

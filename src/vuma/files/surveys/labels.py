@@ -1,15 +1,17 @@
 """Finding questions by name, in headers such as "Rank these [Hula]" and cells such as "A > B"."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from difflib import get_close_matches
 from functools import cache
 
 from vuma.files.cells import fold, words
 
 UNKNOWN = -1
 _GRID_ITEM = re.compile(r"(.*)(?: \[| - )(.+)")  # as Google Forms and Qualtrics head them
+_SEPARATOR = re.compile(r"(=>|-+>|[,;>|=~\u3001\u060c\u2192])")
 _TIE = {"=", "~"}
-_BETWEEN_NAMES = re.compile(r"[,;>|\u3001\u060c\u2192]?|-+>?|=>")
 
 Block = dict[int, int]  # a text's position -> its label
 
@@ -35,20 +37,26 @@ class Labels:
         self.lookup = position | self.aliases
         self._pattern = whole_words(self.lookup)
         self.listed = cache(self._listed)
-        self.blocks = cache(self._blocks)
 
-    def missing(self, block: Block) -> list[str]:
-        """The labels that `block` lacks, of the set that it comes closest to."""
-        found = set(block.values())
+    def within(self, text: str) -> bool:
+        """Whether `text` has a label among its words."""
+        return self._pattern.search(fold(text)) is not None
+
+    def missing(self, found: Iterable[int]) -> list[str]:
+        """The labels that are not `found`, of the set that comes closest."""
+        found = set(found)
         closest = min(self.sets, key=lambda labels: len(labels - found) / len(labels))
         return [self.names[label] for label in sorted(closest - found)]
 
-    def _blocks(self, texts: tuple[str, ...]) -> dict[str, Block]:
-        """Texts that differ only in the label that they hold, grouped under their shared words.
+    def share(self, block: Block) -> float:
+        """How much `block` has of that set."""
+        found = set(block.values())
+        return max(len(labels & found) / len(labels) for labels in self.sets)
 
-        Bare labels go before any such group, and complete groups before the nearest incomplete.
-        """
-        blocks: dict[str, Block] = {}
+    def blocks(self, texts: Sequence[str]) -> dict[str, Block]:
+        """Texts that differ only in their label, under their shared words: half a set or more."""
+        stems: dict[str, Block] = {}
+        grids: dict[str, Block] = {}  # whose items hold a label in words of their own
         bare: Block = {}
         for index, text in enumerate(map(fold, texts)):
             if text in self.lookup:
@@ -56,57 +64,63 @@ class Labels:
                 continue
             for match in self._pattern.finditer(text):
                 around = f"{text[: match.start()]} {text[match.end() :]}"
-                blocks.setdefault(words(around), {})[index] = self.lookup[match[0]]
-        if bare and not self.missing(bare):
-            return {"": bare}
-        blocks = {
-            name: block | {index: label for index, label in bare.items() if label not in found}
-            for name, block in blocks.items()
-            if len((found := set(block.values())) | set(bare.values())) > 1
-        }
-        complete = {name: block for name, block in blocks.items() if not self.missing(block)}
-        complete = complete or self._grids(texts)
-        nearest = max([("", bare), *blocks.items()], key=lambda item: len(set(item[1].values())))
-        return complete or dict([nearest] if nearest[1] else [])
-
-    def _grids(self, texts: tuple[str, ...]) -> dict[str, Block]:
-        """The complete grids whose items each hold one label in words of their own, by stem."""
-        grids: dict[str, Block] = {}
-        for index, text in enumerate(texts):
-            if match := _GRID_ITEM.fullmatch(fold(text)):
-                found = {self.lookup[name] for name in self._pattern.findall(match[2])}
-                label = found.pop() if len(found) == 1 else UNKNOWN
-                grids.setdefault(words(match[1]), {})[index] = label
+                stems.setdefault(words(around), {})[index] = self.lookup[match[0]]
+            if (item := _GRID_ITEM.fullmatch(text)) and self.within(item[2]):
+                found = {self.lookup[name] for name in self._pattern.findall(item[2])}
+                if len(found) == 1:
+                    grids.setdefault(words(item[1]), {})[index] = found.pop()
+        bare |= stems.pop("", {})
+        blocks = (
+            {"": bare}
+            | stems
+            | {
+                stem: grid
+                for stem, grid in grids.items()
+                if self.share(grid) > self.share(stems.get(stem, {}))
+            }
+        )
+        if self.share(bare) < 1:  # as where the column map gives just one header in full
+            for stem, block in list(blocks.items()):
+                whole = block | {
+                    i: label for i, label in bare.items() if label not in block.values()
+                }
+                if self.share(block) < 1 == self.share(whole):
+                    blocks |= {"": {}, stem: whole}
+        whole_sets = [set(block) for block in blocks.values() if self.share(block) == 1]
         return {
-            stem: grid
-            for stem, grid in grids.items()
-            if UNKNOWN not in grid.values() and not self.missing(grid)
+            stem: block
+            for stem, block in blocks.items()
+            if len(set(block.values())) > 1
+            and self.share(block) >= 0.5
+            and not any(set(block) < whole for whole in whole_sets)
         }
 
-    def _listed(self, cell: str) -> tuple[tuple[int, int], ...]:
-        """(label, place) of each name in a list such as "A > B = C" or "['A', 'B']".
+    def _listed(self, cell: str) -> tuple[tuple[int, float], ...]:
+        """(label, place) of each item in a list such as "A > B = C" or "['A', 'B']".
 
-        Anything else among the names, or a mixture of separators, adds an UNKNOWN label.
+        A write-in is UNKNOWN. So, with an infinite place, is a list that cannot be trusted: one
+        with mixed separators, or with an item that may be a name, misspelt or among other words.
         """
         text = fold(cell)
         if text in self.lookup:
             return ((self.lookup[text], 1),)
-        labels = [self.lookup[name] for name in self._pattern.findall(text)]
-        before, *gaps = (gap.strip(" '\"") for gap in self._pattern.split(text))
-        after = gaps.pop() if gaps else ""
-        places = [1]
-        for gap in gaps:
-            places.append(places[-1] if gap in _TIE else len(places) + 1)
-        separators = set(gaps) - _TIE
-        clear = (
-            labels
-            and not re.search(r"\w", before + after)
-            and len(separators) < 2
-            and all(map(_BETWEEN_NAMES.fullmatch, separators))
-        )
-        return (*zip(labels, places, strict=False), *([] if clear else [(UNKNOWN, 1)]))
+        labels = (self.lookup[name] for name in self._pattern.findall(text))
+        pieces = _SEPARATOR.split(self._pattern.sub("\0", text))
+        clear = len(set(pieces[1::2]) - _TIE) < 2
+        items: list[tuple[int, float]] = []
+        for before, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+            if other := words(piece):
+                clear &= "\0" not in piece and not get_close_matches(other, self.lookup, 1, 0.75)
+            clear &= "<" not in piece
+            for label in [next(labels) for _ in range(piece.count("\0"))] or [UNKNOWN] * bool(
+                other
+            ):
+                items.append((label, items[-1][1] if items and before in _TIE else len(items) + 1))
+        return tuple(items) if clear and items else ((UNKNOWN, math.inf),)
 
     def named_in(self, cell: str) -> bool:
         """Whether `cell` is a label or a list of them, rather than a sentence that has one."""
-        labels = [label for label, _ in self.listed(cell)]
-        return UNKNOWN not in labels or len(set(labels)) > 2
+        labels = [label for label, _ in self.listed(cell)] if self.within(cell) else [UNKNOWN]
+        return 2 * labels.count(UNKNOWN) <= len(labels) or cell.count(">") > 1 < len(
+            set(self._pattern.findall(fold(cell)))
+        )

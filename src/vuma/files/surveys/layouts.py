@@ -1,262 +1,251 @@
-"""Where a table keeps its responses: a row per question, a column per question, or lists."""
+"""Every place in a table that could hold the responses: grids, rows of questions, and lists."""
 
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from itertools import combinations, product, takewhile
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
 from vuma.files.cells import fold, number, words
 from vuma.files.surveys import values
-from vuma.files.surveys.entries import Entries, Indices, check_size, renumbered
 from vuma.files.surveys.exports import Export
-from vuma.files.surveys.labels import UNKNOWN, Block, Labels
+from vuma.files.surveys.labels import UNKNOWN, Block, whole_words
+from vuma.files.surveys.study import Study
 
-_RESPONSE = {
-    "rank": ("rank", "ranks", "ranking", "ordering", "position", "response", "value"),
-    "rating": ("rating", "ratings", "response", "value", "score"),
-    "choice": ("choice", "chosen", "response", "value"),
-}
-
-
-class Part(NamedTuple):
-    """Columns that hold one trial per row, or per run of rows if the layout is long."""
-
-    name: str
-    columns: list[int]
-    entries: Callable[[], Entries]
+# Short headers that say that their column holds something else.
+_OTHER = re.compile(
+    r"\b(\w*times?|ms|secs?|seconds|duration|onset|clicks?|conf|confidence|shown|display(ed)?|"
+    r"presented|presentation|stim\w*|left|right|options?|target|correct|condition|comments?|"
+    r"notes?|why|reasons?)\b"
+)
+_TIMES = re.compile(r"\b(rts?|latency|timing|page submit|(reaction|response) times?)\b")
+_TICK_BOXES = re.compile(r"\b(tick|check ?box\w*|that apply|(select|check) all)\b")
 
 
-@dataclass(frozen=True)
-class Layouts:
-    """The ways to read one table. Each method gives the parts that it finds, if any."""
+class Claim(IntEnum):
+    """How plainly a header says that it holds the responses. Only equals are rivals."""
 
-    export: Export
-    labels: Labels
-    response: str
-    parse: Callable[[str], float]
-    columns: Mapping[str, str]  # the user's names for `question` and `response`
-    reserved: frozenset[int]  # the columns of the id, model, count and so on
+    NONE = 0  # read only if the config names it
+    WEAK = 1  # such as `position`
+    USUAL = 2
+    NAMED = 3  # such as `choice`
+    MAPPED = 4  # by the config
 
-    def find(self) -> tuple[str, list[Part]]:
-        """The first layout that fits, and its parts."""
-        wide, places, lists = ("wide", self._wide), ("lists", self._places), ("lists", self._lists)
-        bare = ("wide", self._bare)
-        order = {
-            "rank": [wide, places, lists],
-            "ordering": [places, bare, lists, wide],
-            "choice": [bare, lists, wide],
-        }
-        first = [("long", self._long), ("lists", self._response_column)]
-        for layout, search in first + order.get(self.response, [wide]):
-            if parts := search():
-                return layout, parts
-        return "", []
 
-    def _named(self, role: str, usual: Sequence[str]) -> int | None:
-        names = [self.columns[role]] if role in self.columns else usual
-        return self.export.table.find(*(n for n in names if fold(n) not in self.labels.lookup))
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """Columns that hold a trial per row, or per run of rows if the layout is long."""
 
-    def _value_column(self) -> int | None:
-        return self._named("response", _RESPONSE.get(self.response, _RESPONSE["rank"]))
+    layout: str  # "grid", "long" or "list"
+    name: str  # the words that its headers share
+    # A grid's label for each column, a list's place (0 for all places), or a long one's questions.
+    columns: dict[int, int]
+    claim: Claim
+    config: dict[str, Any]  # what chooses it
+    missing: list[str] = field(default_factory=list)  # the labels that a near miss lacks
+    items: Block = field(default_factory=dict)  # in a long layout, the label of each text
 
-    def _long(self) -> list[Part]:
-        """A column names the question and another holds its response, as in a PsychoPy form."""
-        table = self.export.table
-        question, value = (
-            self._named("question", ("question", "item", "feature")),
-            self._value_column(),
+    def matches(self, export: Export, phrase: str, exact: bool = False) -> bool:
+        """Whether the config's `phrase` is one of its headers, or else words from them."""
+        names = [self.name, *(t[c] for c in self.columns for t in (export.header, export.titles))]
+        pattern = whole_words([words(phrase)])
+        return any(map(pattern.fullmatch if exact else pattern.search, map(words, names)))
+
+
+def propose(export: Export, study: Study, reserved: Collection[int]) -> list[Candidate]:
+    """All the candidates outside the `reserved` columns."""
+    titles = ["" if c in reserved else title for c, title in enumerate(export.titles)]
+    cells = {c: _named_cells(export, study, c) for c, title in enumerate(titles) if title}
+    grids = list(_grids(export, study, titles))
+    lists = [] if study.kind.measures else list(_lists(export, study, cells))
+    # With questions called 1, 2 and 3, a column `rank 1` may be a question's or a place's.
+    for grid, places in product(grids, lists):
+        if any(places.columns.values()) and set(places.columns) <= set(grid.columns):
+            mapped = {study.labels.names[q]: titles[c] for c, q in grid.columns.items() if q >= 0}
+            grid.config["columns"], places.config["response"] = {"questions": mapped}, "ordering"
+            if study.response == "ordering" and grid.claim < Claim.MAPPED:
+                grids = [other for other in grids if other is not grid]
+    return [*grids, *_long(export, study, cells), *lists]
+
+
+def _claim(study: Study, name: str, texts: Iterable[str] = ("",)) -> Claim:
+    if all(fold(text) in study.labels.aliases for text in texts):
+        return Claim.MAPPED
+    if _TIMES.search(name := words(name)) or (len(name.split()) < 4 and _OTHER.search(name)):
+        return Claim.NONE
+    return Claim.WEAK if name in ("position", "pos", "order") else Claim.USUAL
+
+
+def _grids(export: Export, study: Study, titles: list[str]) -> Iterator[Candidate]:
+    """Each question has a column, whose header holds its name."""
+
+    def grid(name: str, block: Block) -> Candidate:
+        claim = _claim(study, name, (titles[c] for c in block))
+        config = {"columns": {"response": export.header[min(block)]}}
+        return Candidate("grid", name, block, claim, config, study.labels.missing(block.values()))
+
+    blocks = study.labels.blocks(titles)
+    free = {c for c, title in enumerate(titles) if title}.difference(*blocks.values())
+    phrases = [*study.trials, *filter(None, [study.columns.get("response")])]
+    for name, block in blocks.items():
+        # Branches of a survey repeat a grid. They are one if nobody filled in two of them.
+        by_turn: dict[int, Block] = {}
+        for i, (column, label) in enumerate(block.items()):
+            by_turn.setdefault([*block.values()][:i].count(label), {})[column] = label
+        turns = [grid(name, turn) for turn in by_turn.values()]
+        filled = sum(
+            np.any([export.parsed(c, values.is_missing) == 0 for c in turn.columns], axis=0)
+            for turn in turns * (len(turns) > 1)
         )
-        forms: dict[str, list[tuple[int, int]]] = {}
-        if question is not None and value is None and self.export.tool == "PsychoPy":
-            for column, name in enumerate(table.header):
-                if name.endswith((".response", ".rating", ".keys")):
-                    shown = (table.codes[:, [question, column]] > 0).all(axis=1)
-                    forms |= {name: [(question, column)]} if shown.any() else {}
-        elif question is not None and value is not None:
-            forms[table.header[value]] = [(question, value)]
-        for column, name in enumerate(table.header):
-            match = re.fullmatch(r"((.+?)(?:\[\d+\])?)\.itemText", name, re.IGNORECASE)
-            if match and (answer := table.find(f"{match[1]}.response")) is not None:
-                pairs = forms.setdefault(f"{match[2]}.response", [])
-                pairs += [] if (column, answer) in pairs else [(column, answer)]
-        return [part for name, pairs in forms.items() for part in self._long_parts(name, pairs)]
+        told_apart = len({tuple(turn.matches(export, p) for p in phrases) for turn in turns}) > 1
+        if np.any(filled > 1) and len({fold(export.header[c]) for c in block}) < len(block):
+            twice = study.labels.names[next(iter(turns[1].columns.values()))]
+            raise export.error(f"two columns are for the question {twice!r}. Rename one.")
+        for each in turns if told_apart or np.any(filled > 1) else [grid(name, block)]:
+            yield replace(each, columns=each.columns | _write_ins(export, study, each, free))
 
-    def _long_parts(self, name: str, pairs: list[tuple[int, int]]) -> list[Part]:
-        table = self.export.table
-        asked, answered = (list(columns) for columns in zip(*pairs, strict=True))
-        codes, which = renumbered(table.codes[:, asked].ravel())
 
-        def entries(block: Block) -> Entries:
-            labels = [block.get(index, UNKNOWN) for index in range(len(codes))]
-            label = np.array(labels, np.int32)[which]
-            kept = np.flatnonzero(label != UNKNOWN)
-            cells = table.codes[:, answered].ravel()[kept]
-            return self._entries(kept // len(pairs), label[kept], cells)
+def _write_ins(export: Export, study: Study, grid: Candidate, free: set[int]) -> Block:
+    """The columns, headed like a grid's, whose ranks fill the gaps in its ranks."""
+    letters = zip(*(export.titles[c] for c in grid.columns), strict=False)
+    shared = "".join(each[0] for each in takewhile(lambda each: len(set(each)) == 1, letters))
+    start = re.sub(r"[^\W_]+$", "", shared)
+    beside = [c for c in free if study.is_rank and export.titles[c].startswith(start)]
+    top, found = export.take(slice(500)), {}
+    ranks = np.array([top.parsed(c, study.parse) for c in grid.columns if beside])
+    for column in beside:
+        rank = top.parsed(column, study.parse)
+        fits = (rank >= 1) & (rank <= len(ranks) + len(beside)) & (rank != ranks).all(axis=0)
+        if fits.sum() > 0.6 * (~np.isnan(rank) & np.isfinite(ranks).any(axis=0)).sum():
+            found[column] = UNKNOWN
+    return found
 
-        blocks = self.labels.blocks(tuple(table.texts[code] for code in codes.tolist()))
-        # The words around the names come from cells, so they stay out of the part's name.
-        if len(blocks) > 1:
-            raise table.error(
-                "several sets of items name the questions. Under columns.questions, give each "
-                "question's item in full.",
-                column=asked[0],
+
+def _named_cells(export: Export, study: Study, column: int) -> "pd.Series[int]":
+    """How often a column has each text, or a sample of them, if any has a label; or nothing."""
+    counts = pd.Series(export.codes[:, column]).value_counts().drop(0, errors="ignore")
+    counts = counts.iloc[: 500 + len(study.labels.lookup)].rename(export.texts.__getitem__)
+    return counts if any(map(study.labels.within, counts.index)) else counts.iloc[:0]
+
+
+def _long(export: Export, study: Study, cells: dict[int, Any]) -> Iterator[Candidate]:
+    """A column names the question and another holds its response, as in a PsychoPy form."""
+    header, given = [fold(name) for name in export.header], study.columns
+    usual = [c for c in cells if header[c] in ("question", "item", "feature")]
+    usual = [export.named(given["question"], "columns.question")] if "question" in given else usual
+    answers = [
+        column
+        for column in cells
+        if {header[column], fold(export.titles[column])} & {fold(given.get("response", "\0"))}
+        or header[column] in (*study.headers, "response", "value", "score", "position")
+        or column in export.shared
+        or (export.tool == "PsychoPy" and header[column].endswith((".response", "rating", ".keys")))
+    ]
+    forms: dict[str, dict[int, int]] = {}
+    for column in cells:
+        match = re.fullmatch(r"((.+?)(?:\[\d+\])?)\.itemtext", header[column])
+        if match and (answer := export.find(f"{match[1]}.response")) is not None:
+            forms.setdefault(f"{match[2]}.response", {})[answer] = column
+    found = [(name, pairs, True) for name, pairs in forms.items()] + [
+        (header[answer], {answer: question}, question in usual)
+        for question, answer in product((c for c in cells if len(cells[c])), answers)
+        if answer != question and not header[question].endswith(".itemtext")
+    ]
+    for name, pairs, is_usual in found:
+        codes = pd.unique(export.codes[:, list(pairs.values())].ravel())[: 100_000 * is_usual + 500]
+        blocks = study.labels.blocks(texts := [export.texts[code] for code in codes])
+        answer, question = next(iter(pairs.items()))
+        if export.is_log and len(blocks) > 1:  # wordings that no session has two of are one
+            shown, session = export.codes[:, [*pairs.values()]], export.rows["session"].to_numpy()
+            has = [set(session[np.isin(shown, codes[[*b]]).any(axis=1)]) for b in blocks.values()]
+            if len(set().union(*has)) == sum(map(len, has)):
+                blocks = {"": {i: q for block in blocks.values() for i, q in block.items()}}
+        for stem, block in blocks.items():
+            named = {"question": export.header[question], "response": export.header[answer]}
+            items = {study.labels.names[label]: texts[i] for i, label in block.items()}
+            claim = Claim.NAMED if name in study.headers else _claim(study, name)
+            if len(blocks) > 1 and _claim(study, stem, items.values()) in (0, Claim.MAPPED):
+                claim = _claim(study, stem, items.values())
+            all_known = study.kind.marks and len(block) == np.count_nonzero(codes)
+            yield Candidate(
+                "long",
+                name,
+                pairs,
+                claim if is_usual else Claim.NONE,
+                {"columns": named | ({"questions": items} if len(blocks) > 1 else {})},
+                [] if all_known else study.labels.missing(block.values()),
+                {int(codes[i]): label for i, label in block.items()},
             )
-        return [Part(name, asked + answered, partial(entries, b)) for b in blocks.values()]
 
-    def _wide(self) -> list[Part]:
-        """Each question has a column, whose header holds its name."""
-        table = self.export.table
-        titles = ("" if c in self.reserved else t for c, t in enumerate(self.export.titles))
 
-        def part(name: str, block: Block) -> Part:
-            columns, labels = list(block), np.array(list(block.values()), np.int32)
-
-            def entries() -> Entries:
-                self._check_columns(block)
-                cells = table.codes[:, columns]
-                kept = cells > 0  # most are empty, if each model has questions of its own
-                if self.export.sessions is None:
-                    kept[:, 0] |= ~kept.any(axis=1)  # an unanswered row is a trial too
-                check_size(table.name, int(kept.sum()))
-                rows = np.arange(len(table), dtype=np.int32).repeat(kept.sum(axis=1))
-                return self._entries(rows, np.broadcast_to(labels, kept.shape)[kept], cells[kept])
-
-            return Part(name, columns, entries)
-
-        return [part(*each) for each in self.labels.blocks(tuple(titles)).items()]
-
-    def _bare(self) -> list[Part]:
-        """The same, with nothing but the name in every question's header."""
-        block = self.labels.blocks(self.export.titles).get("")
-        return self._wide() if block and not self.labels.missing(block) else []
-
-    def _check_columns(self, block: Block) -> None:
-        table, labels = self.export.table, list(block.values())
-        if twice := [label for label in labels if labels.count(label) > 1]:
-            cause = f"two columns are for the question {self.labels.names[twice[0]]!r}."
-            raise table.error_at(cause, table.header_row)
-        if (missing := self.labels.missing(block)) and self.export.sessions is None:
-            raise table.error_at(
-                f"no column is for {', '.join(map(repr, missing[:10]))}. Questions are matched "
-                "by name: rename the column, or give its header under columns.questions.",
-                table.header_row,
-            )
-
-    def _entries(self, row: Indices, label: Indices, cells: NDArray[np.int32]) -> Entries:
-        codes, which = renumbered(cells)
-        texts = [self.export.table.texts[code] for code in codes.tolist()]
-        value = np.array([self.parse(text) for text in texts], float)
-        if (doubtful := values.doubtful_thousand(texts)) is not None:
-            at = int(row[np.argmax(which == doubtful)])
-            raise self.export.table.error(
-                f"is {texts[doubtful]} in thousands or a decimal? Write thousands in digits alone.",
-                at,
-                self.export.table.row(at).index(texts[doubtful]),
-            )
-        return Entries(row, label, value[which], np.array(["%" in t for t in texts], bool)[which])
-
-    def _holds_names(self, column: int, share: float) -> bool:
-        """Whether over `share` of a column's responses are questions' names, or lists of them."""
-        table = self.export.table
-        codes, counts = np.unique(table.codes[:, column], return_counts=True)
-        step = 1 + len(codes) // 500  # a sample is enough to pass over a column of times
-        cells = {table.texts[c]: n for c, n in zip(codes[::step], counts[::step], strict=True)}
-        named = [cell for cell in cells if self.labels.named_in(cell)]
+def _lists(export: Export, study: Study, cells: dict[int, Any]) -> Iterator[Candidate]:
+    """A column holds the chosen question or an ordering, or each place has a column."""
+    labels, wanted = study.labels, fold(study.columns.get("response", "\0"))
+    usual = [c for c in cells if fold(export.header[c]) in (*study.headers, "response", "value")]
+    places: dict[str, dict[int, int]] = {}
+    found: list[tuple[str, dict[int, int]]] = []
+    naming = set()
+    for column, counts in cells.items():
+        title, named = export.titles[column], list(filter(labels.named_in, counts.index))
+        filled = sum(n for cell, n in counts.items() if not values.is_missing(cell))
+        sought = column in {*usual, *export.shared} or wanted in map(
+            fold, (title, export.header[column])
+        )
         # Numbers may be a tool's codes for positions, which match names such as "2" by accident.
-        if all(map(_is_number, named)) and not (
-            all(map(_is_number, self.labels.lookup)) or set(named) & set(self.labels.aliases)
-        ):
-            return False
-        filled = sum(n for cell, n in cells.items() if cell in named or not values.is_missing(cell))
-        return bool(sum(cells[cell] for cell in named) > share * filled)
-
-    def _name_columns(self) -> list[int]:
-        skipped = self.reserved | self.export.settings
-        return [
-            column
-            for column, title in enumerate(self.export.titles)
-            if title and column not in skipped and self._holds_names(column, 0.5)
-        ]
-
-    def _response_column(self) -> list[Part]:
-        """A column called `response` or the like holds the chosen question, or an ordering."""
-        column = self._value_column()
-        if column is None or self.response == "rating" or not self._holds_names(column, 0):
-            return []
-        return [self._list_part(self.export.titles[column], {column: None})]
-
-    def _lists(self) -> list[Part]:
-        """Some other column does, and is known by what it holds."""
-        if not (self.export.tool or "response" in self.columns or self._value_column() is None):
-            return []  # the responses are in that column, in codes, and this one is a stimulus
-        titles, found = self.export.titles, self._name_columns()
+        coded = _numbers(named) and not (
+            _numbers(labels.lookup) or set(named) & set(labels.aliases)
+        )
         # Names alone for a header mean that the file has none, and its first row is a person's.
-        found = [column for column in found if UNKNOWN in dict(self.labels.listed(titles[column]))]
-        if self.response != "choice":
-            column_texts = self.export.table.column
-            found = [
-                column
-                for column in found
-                if any(len(self.labels.listed(cell)) > 1 for cell in set(column_texts(column)))
-            ]
-        return [self._list_part(titles[column], {column: None}) for column in found]
-
-    def _places(self) -> list[Part]:
-        """Each place has a column, such as "1st" or "choice 2", that names its question."""
-        groups: dict[str, dict[int, float | None]] = {}
-        for column in self._name_columns():
-            title = words(self.export.titles[column]).split()
-            numbered = [i for i, word in enumerate(title) if math.isfinite(values.rank(word))]
-            if numbered:
-                place = values.rank(title.pop(numbered[-1]))
-                groups.setdefault(" ".join(title), {})[column] = place
-        return [self._list_part(name, places) for name, places in groups.items() if len(places) > 1]
-
-    def _list_part(self, name: str, places: Mapping[int, float | None]) -> Part:
-        def entries() -> Entries:
-            rows = np.flatnonzero(self._trial_rows(list(places)))
-            pieces = [self._listed(rows, column, place) for column, place in places.items()]
-            return Entries._make(map(np.concatenate, zip(*pieces, strict=True)))
-
-        return Part(name, list(places), entries)
-
-    def _trial_rows(self, columns: list[int]) -> NDArray[np.bool_]:
-        table = self.export.table
-        if self.export.sessions is None:
-            return np.ones(len(table), bool)
-        if self.export.tool != "jsPsych" or columns != [table.find("response", "responses")]:
-            return np.asarray(table.codes[:, columns].any(axis=1))
-        # Every screen shares this column, so where trials name their model, that marks them.
-        named = table.parsed(columns[0], self.labels.named_in) > 0
-        kinds, model = table.codes[:, table.require("trial_type")], self._named("model", ["model"])
-        if model is None or not table.codes[named, model].any():
-            return named
-        return np.asarray(np.isin(kinds, kinds[named]) & (table.codes[:, model] > 0))
-
-    def _listed(self, rows: Indices, column: int, place: float | None) -> Entries:
-        texts, which = self.export.table.take(rows).distinct(column)
-        lists = [
-            ((UNKNOWN, math.nan),)
-            if values.is_missing(text) and not self.labels.named_in(text)
-            else self.labels.listed(text)
-            for text in texts
-        ]
-        sizes = np.array([len(each) for each in lists], np.intp)
-        flat = np.array([entry for each in lists for entry in each], float).reshape(-1, 2)
-        if self.response == "choice" or place is not None:
-            flat[~np.isnan(flat[:, 1]), 1] = 1 if place is None else place
-        lengths = sizes[which]
-        check_size(self.export.table.name, lengths.sum())
-        shift = np.cumsum(sizes)[which] - np.cumsum(lengths)
-        label, value = flat[np.arange(lengths.sum()) + np.repeat(shift, lengths)].T
-        percent = np.zeros(len(value), bool)
-        return Entries(np.repeat(rows, lengths), label.astype(np.int32), value, percent)
+        headless = labels.named_in(title) and (study.kind.marks or len(labels.listed(title)) > 1)
+        parts = words(title).split()
+        numbered = [i for i, word in enumerate(parts) if math.isfinite(values.rank(word))]
+        if numbered and study.is_rank:
+            place = int(values.rank(parts.pop(numbered[-1])))
+            places.setdefault(" ".join(parts), {})[column] = place
+        if not named or coded or headless or not (sought or 2 * counts[named].sum() > filled):
+            continue
+        naming.add(column)
+        if study.kind.marks or sought or any(len(labels.listed(cell)) > 1 for cell in named):
+            # Branches of a survey repeat a question, and nobody answers it in two of them.
+            for name, branches in found:
+                if (
+                    name == title
+                    and not export.codes[export.codes[:, column] > 0][:, [*branches]].any()
+                ):
+                    branches[column] = 0
+                    break
+            else:
+                found.append((title, {column: 0}))
+    placed = [(name, each) for name, each in places.items() if len(naming & set(each)) > 1]
+    found = [each for each in found if not any(set(each[1]) < set(p) for _, p in placed)]
+    for name, columns in found + placed:
+        first, claim = min(columns), _claim(study, name)
+        texts = [cell for column in columns for cell in cells[column].index]
+        lists = [[label for label, _ in labels.listed(t)] for t in texts if labels.within(t)]
+        pairs = {pair for each in lists for pair in combinations(each, 2)}
+        # Ticked boxes are saved as a list too, but always in one order.
+        ordered = any(pair[::-1] in pairs for pair in pairs) or ">" in "".join(texts)
+        ordered = study.says(name) or (ordered and not _TICK_BOXES.search(fold(name)))
+        ticked = study.is_rank and not (ordered or any(columns.values()))
+        if (
+            first in usual
+            and first not in export.shared
+            and not (ticked and len({*map(len, lists)}) > 1)
+        ):
+            claim = Claim.NAMED
+        elif first in export.settings:
+            is_set = study.says(name) and "order" not in fold(name)  # by a script, from a response
+            claim = min(claim, Claim.WEAK if is_set else Claim.NONE)
+        elif ticked or (usual and not export.tool and not any(columns.values())):
+            claim = Claim.NONE
+        config = {"columns": {"response": export.header[first]}}
+        yield Candidate("list", name, columns, claim, config)
 
 
-def _is_number(text: str) -> bool:
-    return not math.isnan(number(text))
+def _numbers(texts: Iterable[str]) -> bool:
+    return not any(math.isnan(number(text)) for text in texts)

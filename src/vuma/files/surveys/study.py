@@ -1,20 +1,33 @@
-"""What a study's files are read against: its models, its key and the user's column map."""
+"""What a study's files are read against: its models, its key and the user's config."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 
 import numpy as np
+from numpy.typing import NDArray
 
+from vuma.behaviour.kinds import KINDS, RANK, Kind
 from vuma.errors import InputError
-from vuma.files.cells import fold
+from vuma.files.cells import fold, words
 from vuma.files.keys import Key, sheet_id
 from vuma.files.surveys import values
-from vuma.files.surveys.entries import Entries, Indices
 from vuma.files.surveys.labels import UNKNOWN, Labels
 
-RESPONSES = ("rank", "ordering", "rating", "choice")
 ROLES = ("id", "model", "trial", "question", "response", "count", "sheet")
+# By whether a kind marks questions, and whether it measures them.
+_HEADERS = {
+    (False, False): ("rank", "ranks", "ranking", "ordering"),
+    (False, True): ("rating", "ratings"),
+    (True, False): ("choice", "chosen"),
+}
+_WORDS = {
+    (False, False): r"\b(rank|order|sort)",
+    (False, True): r"\b(rat(e|ed|ings?)|scores?|likert)\b",
+    (True, False): r"\b(choice\b|cho+se)",
+}
+_OWN_COLUMNS = ("participant", "offer", "given", "file", "row", "model", "people", "reason")
 
 
 @dataclass(frozen=True)
@@ -28,33 +41,60 @@ class Study:
     trials: Mapping[str, str]  # the model for words in a header
     key: Key | None
     scale: values.Scale
+    where: Mapping[str, Collection[object]]
+    carry: Mapping[str, str]
 
     def __post_init__(self) -> None:
-        _check("response", [self.response], RESPONSES)
+        _check("response", [self.response], [*KINDS, "ordering"])
         _check("key of columns", self.columns, (*ROLES, "questions", "trials"))
         if not (self.questions and all(self.questions.values())):
             raise InputError("Responses need a model with questions.")
         for names in (self.questions, *self.questions.values()):
             if len(set(map(fold, names))) < len(names):
                 raise InputError(f"Names must differ in more than case: {', '.join(names)}.")
+        if taken := set(self.carry) & set(_OWN_COLUMNS):
+            raise InputError(f"`carry` cannot use the name {taken.pop()!r}, which is vuma's own.")
         _check("model", self.trials.values(), self.questions)
         asked = [question for each in self.questions.values() for question in each]
-        for labels in (self.key or {}).values():
-            _check("question that the key can name", labels.values(), asked)
+        in_key = [question for sheet in (self.key or {}).values() for question in sheet.values()]
+        _check("question that the key can name", in_key, asked)
         labels_seen = [label for each in (self.key or self.questions).values() for label in each]
         _check("key of columns.questions", self.aliases, labels_seen)
 
     @cached_property
+    def kind(self) -> Kind:
+        return KINDS.get(self.response, RANK)
+
+    @property
+    def is_rank(self) -> bool:
+        return self.kind is RANK
+
+    @property
+    def headers(self) -> tuple[str, ...]:
+        """The headers that say outright that their column holds the responses."""
+        return _HEADERS[self.kind.marks, self.kind.measures]
+
+    def says(self, name: str, kind: Kind | None = None) -> bool:
+        """Whether words in a header speak of this kind of response, or of another `kind`."""
+        kind = kind or self.kind
+        return re.search(_WORDS[kind.marks, kind.measures], words(name)) is not None
+
+    @cached_property
+    def mentioned(self) -> set[str]:
+        """The folded names of the columns that the config speaks of."""
+        return set(map(fold, [*self.columns.values(), *self.where, *self.carry.values()]))
+
+    @cached_property
     def labels(self) -> Labels:
-        """Every label in the study."""
+        """Every label in the study, with a set for each sheet, or without a key each model."""
         return Labels([list(each) for each in (self.key or self.questions).values()], self.aliases)
 
     @cached_property
     def parse(self) -> Callable[[str], float]:
         """A cell's value."""
-        if self.response == "rating":
+        if self.kind.measures:
             return partial(values.rating, scale=self.scale)
-        return cache(values.mark if self.response == "choice" else values.rank)
+        return cache(values.mark if self.kind.marks else values.rank)
 
     @cached_property
     def models(self) -> dict[str, int]:
@@ -67,29 +107,25 @@ class Study:
         """Each sheet's position in the key."""
         return {sheet_id(sheet): index for index, sheet in enumerate(self.key or ())}
 
-    def position(self, model: Indices, sheet: Indices, entries: Entries) -> Indices:
-        """(E,) each entry's place in its model or UNKNOWN, from (T,) trials' models and sheets."""
-        question_of, position_of = self._tables
-        question = question_of[sheet[entries.row], entries.label]
-        return position_of[model[entries.row], question]
+    @cached_property
+    def asked(self) -> list[list[int]]:
+        """For each model, a number for each of its questions, the same in every model."""
+        return [[self._numbers[fold(name)] for name in each] for each in self.questions.values()]
 
     @cached_property
-    def _tables(self) -> tuple[Indices, Indices]:
-        """(sheets, labels) questions and (models, questions) positions.
-
-        Each has a last row and column of UNKNOWN, which is where an UNKNOWN index leads.
-        """
+    def meant(self) -> NDArray[np.int32]:
+        """(sheets, labels) those numbers. The last row and column are where UNKNOWN leads."""
         labels = {fold(name): index for index, name in enumerate(self.labels.names)}
-        asked = dict.fromkeys(fold(name) for each in self.questions.values() for name in each)
-        questions = {name: index for index, name in enumerate(asked)}
         sheets = list(self.key.values()) if self.key else [{name: name for name in labels}]
-        question_of = np.full((len(sheets) + 1, len(labels) + 1), UNKNOWN, np.int32)
-        for row, sheet in zip(question_of, sheets, strict=False):
-            row[[labels[fold(n)] for n in sheet]] = [questions[fold(n)] for n in sheet.values()]
-        position_of = np.full((len(self.questions) + 1, len(questions) + 1), UNKNOWN, np.int32)
-        for row, names in zip(position_of, self.questions.values(), strict=False):
-            row[[questions[fold(name)] for name in names]] = range(len(names))
-        return question_of, position_of
+        meant = np.full((len(sheets) + 1, len(labels) + 1), UNKNOWN, np.int32)
+        for row, sheet in zip(meant, sheets, strict=False):
+            row[[labels[fold(n)] for n in sheet]] = [self._numbers[fold(n)] for n in sheet.values()]
+        return meant
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        names = dict.fromkeys(fold(name) for each in self.questions.values() for name in each)
+        return {name: index for index, name in enumerate(names)}
 
 
 def _check(what: str, names: Iterable[str], known: Collection[str]) -> None:

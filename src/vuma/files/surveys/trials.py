@@ -1,246 +1,241 @@
-"""One file's rows, gathered into trials: who responded, to which model, and on which sheet."""
+"""What a candidate gives if it is read: its trials, their values, and each one's fault."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
-from vuma.files.cells import fold
-from vuma.files.ids import ID_NAMES, id_column
-from vuma.files.keys import sheet_id
-from vuma.files.surveys.entries import Entries, Indices, renumbered
-from vuma.files.surveys.exports import HEADER_NAMES, Export, as_export
-from vuma.files.surveys.folders import DataFile
-from vuma.files.surveys.labels import UNKNOWN, Labels
-from vuma.files.surveys.layouts import Layouts
-from vuma.files.surveys.parts import choose_parts
-from vuma.files.surveys.people import People, first_column_is_id
+from vuma.beliefs import Floats
+from vuma.errors import InputError
+from vuma.files.cells import words
+from vuma.files.surveys import values
+from vuma.files.surveys.exports import Export, Indices, count, firsts, groups
+from vuma.files.surveys.labels import UNKNOWN
+from vuma.files.surveys.layouts import Candidate
 from vuma.files.surveys.study import Study
-from vuma.files.tables import Table, read_table
 
-_AVERAGES = ("mean", "average", "median")
-_TOTALS = ("total", "totals", "sum")
-_IS_IT_THE_ID = (
-    "is this column the id? A value in it repeats. If it is, call it 'participant' or name it as "
-    "columns.id. If not, put a column of ids first."
-)
-_EMPTY_BYTES = 5  # a byte-order mark and a line end: all that an aborted session may leave
+MAX_ENTRIES = 3_000_000
+MAX_VALUES = 12_000_000
+NO_RESPONSE = "no response"
+_SCREEN = re.compile(r"\b(screen|task|type|measure|scale|dv|tag)\b")
 
 
-class Found(NamedTuple):
-    """T trials, valid or not."""
+@dataclass
+class Reading:
+    """T trials. Those that are alike share one of P responses, which is judged once."""
 
-    person: Indices
-    row_number: Indices
-    people: Indices  # how many the trial stands for
-    model: Indices  # may be UNKNOWN
-    sheet: Indices
-    reason: NDArray[np.object_]  # "" unless the trial is already known to be invalid
-
-
-class FileTrials(NamedTuple):
-    """A file's trials, and their entries, whose `row` is a position among the trials."""
-
-    trials: Found
-    entries: Entries
-    read: list[str]  # the names of the columns of responses
-    ignored: list[str]  # and of those that play no part
+    candidate: Candidate
+    trials: pd.DataFrame  # the export's first row for each, with its `given` among the P
+    entries: pd.DataFrame  # responses to single questions: `given`, `label`, `value`, `cell`
+    responses: pd.DataFrame = field(default_factory=pd.DataFrame)  # (P,) see `_judge`
+    values: dict[int, Floats] = field(default_factory=dict)  # (its responses, Q) for each model
+    doubt: InputError | None = None
 
 
-def read_trials(source: DataFile, study: Study, people: People) -> FileTrials:
-    """The trials in one file."""
-    path, file = source.path, source.number
-    if file and path.is_file() and path.stat().st_size <= _EMPTY_BYTES:
-        return FileTrials(*_silent(_stand_in(study, people.position(file)), []), [], [])
-    named = [study.columns[role] for role in ("id", "model", "count") if role in study.columns]
-    table = read_table(path, (*ID_NAMES, *HEADER_NAMES, *named), source.name)
-    has_models = table.find(study.columns.get("model", "model")) is not None
-    labels = study.labels
-    export = as_export(table, labels, ranks=study.response in ("rank", "ordering"))
-    roles = _roles(export, study)
-    reserved = frozenset(roles.values())
-    layout, parts = Layouts(
-        export, labels, study.response, study.parse, study.columns, reserved
-    ).find()
-    if not parts and not (file and export.sessions is not None):  # a session that broke off
-        if not len(export.table):
-            raise table.error("there are no responses below the header.")
-        raise table.error_at(_nothing_found(labels, export.tool), table.header_row)
-    unnamed = len(study.questions) > 1 and not has_models
-    wanted, candidates = study.columns.get("response"), list(study.questions) if unnamed else []
-    chosen = choose_parts(export, parts, wanted, study.trials, candidates)
-    if unnamed and any(model is None for _, model in chosen):
-        raise table.error("no trial names its model. Add a column 'model', or set `model`.")
-    used = reserved.union(*(part.columns for part, _ in chosen))
-    guessed = "id" not in roles and 0 not in used and first_column_is_id(export)
-    if guessed:
-        roles["id"] = 0
-    known = len(people.ids)
-    rows = _rows(export, study, roles, *people.of_rows(export, roles.get("id"), guessed, file))
-    if guessed and (rows.person < known).any():  # rows numbered from 1 in every file, perhaps
-        raise export.table.error(_IS_IT_THE_ID, int(np.argmax(rows.person < known)), 0)
-    if layout == "long" and "id" not in roles and export.sessions is None:
-        if not file:
-            raise table.error("a file with a row per question needs a column 'participant'.")
-        rows.person[:] = rows.person[:1]
-
-    pieces = []
-    for part, model in chosen:
-        entries = part.entries()
-        if layout == "long":
-            trial = _long_trials(export.table, rows, entries, roles.get("trial"))
-        else:
-            trial = entries.row
-        distinct, trial = renumbered(trial)
-        first = np.full(len(distinct), len(table), entries.row.dtype)  # each trial's first row
-        np.minimum.at(first, trial, entries.row)
-        found = Found._make(column[first] for column in rows)
-        entries = entries._replace(row=trial)
-        if model is not None:
-            found.model[:] = study.models[fold(model)]
-        if layout != "lists":  # a column or row for another model's question is no fault
-            entries.value[study.position(found.model, found.sheet, entries) < 0] = np.nan
-        if guessed and layout != "long" and "trial" not in roles:
-            _check_distinct(export.table, found, first)
-        pieces.append((found, entries))
-    pieces.append(_silent(rows, [found for found, _ in pieces]))
-    ignored = [n for c, n in enumerate(table.header) if n and c not in used | {roles.get("id")}]
-    read = [export.table.header[column] for column in sorted(used - reserved)]
-    return FileTrials(*joined(pieces), read, ignored)
+def screen_columns(export: Export) -> list[int]:
+    """The columns that say what kind of screen a row is."""
+    return [c for c, name in enumerate(export.header) if _SCREEN.search(words(name))]
 
 
-def joined(pieces: Sequence[tuple[Found, Entries]]) -> tuple[Found, Entries]:
-    """The trials of `pieces` in turn, with their entries renumbered to match."""
-    pieces = [piece for piece in pieces if len(piece[0].person)] or pieces[:1]
-    if len(pieces) == 1:  # the usual case, in which a large study need not be copied
-        return pieces[0]
-    starts = np.cumsum([0] + [len(found.person) for found, _ in pieces], dtype=np.int32)
-    entries = [e._replace(row=e.row + start) for (_, e), start in zip(pieces, starts, strict=False)]
-    return (
-        Found._make(map(np.concatenate, zip(*(found for found, _ in pieces), strict=True))),
-        Entries._make(map(np.concatenate, zip(*entries, strict=True))),
+def shown_columns(export: Export) -> list[int]:
+    """The columns that say what a screen showed."""
+    return [c for c, h in enumerate(export.header) if h in ("stimulus", "prompt", "choices")]
+
+
+def check_size(export: Export, size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise export.error(f"the study is over the limit of {limit:,} {what}.")
+
+
+def read(
+    export: Export, rows: pd.DataFrame, candidate: Candidate, study: Study, trial: int | None
+) -> Reading:
+    """`rows` (R,) has each row's `person`, `model` and `sheet`, and `trial` is that column."""
+    if candidate.layout == "long":
+        entries = _long_entries(export, candidate, study)
+        given = _long_trials(export, rows, entries, study, trial)
+        entries = entries.assign(given=given)[given >= 0]
+        given = groups(entries["given"])
+        trials = rows.iloc[entries["row"].iloc[firsts(given)]]
+        entries, given = entries.assign(given=given), np.arange(len(trials))
+    else:
+        trials = rows[_trial_rows(export, rows, candidate, study)] if export.is_log else rows
+        cells = export.codes[:, list(candidate.columns)][trials.index]
+        given = groups(trials["model"], trials["sheet"], *cells.T)
+        entries = _row_entries(export, cells[firsts(given)], candidate, study)
+    reading = Reading(candidate, trials.assign(given=given), entries)
+    _judge(export, reading, study)
+    return reading
+
+
+def _parsed(export: Export, cells: Indices, parse: Any) -> Indices:
+    which, codes = pd.factorize(cells)
+    return np.array([parse(export.texts[code]) for code in codes.tolist()], float)[which]
+
+
+def _trial_rows(export: Export, rows: pd.DataFrame, candidate: Candidate, study: Study) -> Indices:
+    """(R,) which screens of a log are trials, answered or not."""
+    columns = [c for c, label in candidate.columns.items() if label != UNKNOWN]
+    filled = np.asarray(export.codes[:, columns].any(axis=1))
+    if candidate.layout == "grid" or not export.shared.issuperset(columns):
+        return filled
+    named = export.parsed(columns[0], study.labels.named_in) > 0
+    model = export.find(study.columns.get("model", "model"))
+    if model is not None and export.codes[named, model].any():
+        alike = groups(*export.codes[:, screen_columns(export)].T)
+        return np.asarray(filled & np.isin(alike, alike[named]) & (export.codes[:, model] > 0))
+    shown = export.codes[:, shown_columns(export)]
+    alike = groups(*export.codes[:, screen_columns(export)].T, *shown.T)
+    return np.asarray(named | (filled & shown.any(axis=1) & np.isin(alike, alike[named])))
+
+
+def _row_entries(
+    export: Export, cells: Indices, candidate: Candidate, study: Study
+) -> pd.DataFrame:
+    check_size(export, int(np.count_nonzero(cells)), MAX_ENTRIES, "responses to single questions")
+    given, column = (each.astype(np.int32) for each in np.nonzero(cells))
+    label = np.array(list(candidate.columns.values()), np.int32)[column]
+    entries = pd.DataFrame({"given": given, "label": label, "cell": cells[given, column]})
+    if candidate.layout == "grid":
+        return entries.assign(value=_parsed(export, entries["cell"].to_numpy(), study.parse))
+    items = [
+        (code, *item)
+        for code in entries["cell"].unique().tolist()
+        if study.labels.named_in(text := export.texts[code]) or not values.is_missing(text)
+        for item in study.labels.listed(text)
+    ]
+    check_size(export, len(items), MAX_ENTRIES, "responses to single questions")
+    listed = pd.DataFrame(items, columns=["cell", "label", "value"])
+    listed = listed.astype({"cell": np.int32, "label": np.int32, "value": float})
+    entries = entries.rename(columns={"label": "place"}).merge(listed, on="cell")
+    placed = np.isfinite(entries["value"]) & ((entries["place"] > 0) | study.kind.marks)
+    return entries.assign(value=entries["value"].mask(placed, entries["place"].clip(lower=1)))
+
+
+def _long_entries(export: Export, candidate: Candidate, study: Study) -> pd.DataFrame:
+    asked, cell = (
+        export.codes[:, [*candidate.columns.values()]],
+        export.codes[:, [*candidate.columns]],
     )
+    label_of = np.full(len(export.texts), UNKNOWN, np.int32)
+    label_of[list(candidate.items)] = list(candidate.items.values())
+    is_form = export.header[min(candidate.columns.values())].lower().endswith(".itemtext")
+    wanted = (label_of[asked] >= 0) | ((asked > 0) & study.is_rank)
+    row, pair = np.nonzero(wanted & ((cell > 0) | is_form | (not export.is_log)))
+    check_size(export, len(row), MAX_ENTRIES, "responses to single questions")
+    value = _parsed(export, cell[row, pair], study.parse)
+    entries = pd.DataFrame({"row": row.astype(np.int32), "label": label_of[asked[row, pair]]})
+    entries = entries.assign(cell=cell[row, pair], value=value)
+    # Screens of a kind that never has a response, such as a fixation cross, are no trials.
+    alike = groups(row * 0, *export.codes[:, screen_columns(export) + shown_columns(export)][row].T)
+    answered = alike[np.isfinite(value) & (entries["label"] >= 0)]
+    return entries[np.isin(alike, answered)] if len(answered) else entries
 
 
-def _roles(export: Export, study: Study) -> dict[str, int]:
-    """The columns that describe a trial, by role."""
-    table, roles = export.table, {}
-    titles = [fold(title) for title in export.titles]
-    for role in ("id", "model", "count", "trial", *(["sheet"] if study.key else [])):
-        if role in study.columns:
-            name = study.columns[role]
-            # Qualtrics heads a column with a tag, and has the question's text below it.
-            below = [c for c, title in enumerate(titles) if title.partition(" ")[2] == fold(name)]
-            by_text = export.tool == "Qualtrics" and below and table.find(name) is None
-            roles[role] = below[0] if by_text else table.require(name)
-        elif role == "sheet":
-            roles[role] = table.require(role)
-        elif role != "count" or not export.tool:  # in an export, it counts something else
-            column = table.find("ResponseId" if role == "id" else role)
-            if role == "id" and (column is None or export.tool != "Qualtrics"):
-                column = id_column(table)
-            if column is not None and fold(table.header[column]) not in study.labels.lookup:
-                roles[role] = column
-    return roles
-
-
-def _nothing_found(labels: Labels, tool: str) -> str:
-    names = ", ".join(repr(labels.names[label]) for label in sorted(labels.sets[0])[:10])
-    advice = {
-        "Qualtrics": " Export choice text rather than numeric values.",
-        "jsPsych": " For buttons, save the trial's `choices` with its data.",
-    }
-    return (
-        f"no column is named after the questions ({names}), or holds their names. Questions are "
-        "matched by name, never by position: give the file's text for each under "
-        "columns.questions. With a row per question, name the columns under columns.question and "
-        f"columns.response.{advice.get(tool, '')}"
-    )
-
-
-def _rows(
-    export: Export, study: Study, roles: dict[str, int], person: Indices, no_id: NDArray[np.bool_]
-) -> Found:
-    """What each of the table's rows says about the trial that it belongs to."""
-    table = export.table
-
-    def positions(role: str, find: Callable[[str], int], default: int) -> Indices:
-        if role not in roles:
-            return np.full(len(table), default, np.int32)
-        return table.parsed(roles[role], find).astype(np.int32)
-
-    models, sheets = study.models, study.sheets
-    model = positions("model", lambda c: models.get(fold(c), UNKNOWN), models.get("", UNKNOWN))
-    sheet = positions("sheet", lambda c: sheets.get(sheet_id(c), UNKNOWN), 0)
-    average = positions("id", lambda cell: fold(cell) in _AVERAGES, False) > 0
-    others = (*_TOTALS, "sd") if average.any() else _TOTALS  # alone, SD is someone's initials
-    summary = positions("id", lambda cell: fold(cell) in others, False) > 0
-    if not (summary | average).all():  # a file of published means has no other rows
-        summary |= average
-    count = (~summary).astype(np.int32)
-    if "count" in roles:
-        count[~summary] = table.take(~summary).counts(roles["count"])
-    reason = np.full(len(table), "", object)
-    faults = (
-        *export.faults,
-        ("a summary of other rows", summary),
-        ("the count is 0", count == 0),
-        ("invalid: the id is empty", no_id),
-        ("invalid: the sheet is not in the key", sheet == UNKNOWN),
-    )
-    for text, holds in reversed(faults):
-        reason[holds] = text
-    return Found(
-        person.astype(np.int32), table.row_numbers.astype(np.int32), count, model, sheet, reason
-    )
-
-
-def _combined(*keys: NDArray[np.integer]) -> Indices:
-    """A number from 0 for each distinct combination of `keys`, whose values are -1 or more."""
-    group = np.zeros(len(keys[0]), np.intp)
-    for key in keys:
-        if key.size and key.min() < key.max():
-            group = np.unique(group * (int(key.max()) + 2) + key + 1, return_inverse=True)[1]
-    return group
-
-
-def _long_trials(table: Table, rows: Found, entries: Entries, column: int | None) -> Indices:
-    """(E,) the trial of each entry, in a table with a row per question."""
-    group = _combined(*(key[entries.row] for key in (rows.person, rows.model, rows.sheet)))
-    if column is not None:
-        numbered = _combined(group, table.codes[entries.row, column])
-        if numbered.max(initial=0) + 1 < len(group):  # or else the column only counts rows
-            return numbered
+def _long_trials(
+    export: Export, rows: pd.DataFrame, entries: pd.DataFrame, study: Study, trial: int | None
+) -> Indices:
+    """(E,) the trial of each entry, or -1, in a table with a row per question."""
+    row, label = entries["row"].to_numpy(), entries["label"].to_numpy()
+    group = groups(*(rows[name].to_numpy()[row] for name in ("person", "model", "sheet")))
+    known = label >= 0
+    for column in [trial, *(export.named(name, role) for role, name in study.carry.items())]:
+        finer = group if column is None else groups(group, export.codes[row, column])
+        parts_repeats = count(finer[known], label[known]) > count(group[known], label[known])
+        if count(finer) < len(finer) and (column == trial or parts_repeats):
+            group = finer  # or else the column only counts rows
     # Repeats are further trials only if every question has as many; otherwise none is trusted.
-    cell = _combined(group, entries.label)
-    times = np.bincount(cell)
-    order = np.argsort(cell, kind="stable")
-    repeat = np.empty_like(cell)
-    repeat[order] = np.arange(len(cell)) - (np.cumsum(times) - times)[cell[order]]
-    most = np.zeros(len(group), np.intp)
-    np.maximum.at(most, group, times[cell])
-    uneven = np.bincount(group, times[cell] != most[group]) > 0
-    return _combined(group, np.where(uneven[group], 0, repeat))
+    cell = groups(group[known], label[known])
+    times = pd.Series(np.bincount(cell)[cell]).groupby(group[known])
+    turn = pd.Series(cell).groupby(cell).cumcount() * (
+        times.transform("min") == times.transform("max")
+    )
+    numbers = np.full(len(row), np.nan)
+    numbers[known] = groups(group[known], turn)
+    # A write-in belongs with the questions above it, or else below.
+    filled = pd.Series(numbers).groupby(group).ffill().groupby(group).bfill()
+    return filled.fillna(-1).to_numpy(np.int32)
 
 
-def _check_distinct(table: Table, found: Found, rows: Indices) -> None:
-    """A first column such as `age` would merge different people, if it were taken for the id."""
-    group = _combined(found.person, found.model, found.sheet)
-    if (repeated := np.flatnonzero(np.bincount(group)[group] > 1)).size:
-        raise table.error(_IS_IT_THE_ID, int(rows[repeated[0]]), 0)
+def _judge(export: Export, reading: Reading, study: Study) -> None:
+    """Find each response's `reason`, `place` among its model's values, and a hash of those."""
+    about = reading.trials[["model", "sheet"]].iloc[firsts(reading.trials["given"].to_numpy())]
+    model, entries, candidate = about["model"].to_numpy(), reading.entries, reading.candidate
+    sizes = np.array([*map(len, study.asked), 0])
+    check_size(export, sizes[model].sum(), MAX_VALUES, "values in its different responses")
+    given, value = entries["given"].to_numpy(), entries["value"].to_numpy()
+    question = study.meant[about["sheet"].to_numpy()[given], entries["label"].to_numpy()]
+    percent = _parsed(export, entries["cell"].to_numpy(), lambda text: "%" in text) > 0
+    # Only a question that was on offer can be ranked last by being left out.
+    labels = candidate.items or candidate.columns
+    offered = study.meant[:, slice(None) if candidate.layout == "list" else [*labels.values()]]
+    reasons = np.full(len(model), "invalid: names no model of this study", object)
+    place, said = np.zeros(len(model), np.int32), np.zeros(len(model))
+    of_model = pd.Series(given).groupby(model[given]).indices
+    for m, own in pd.Series(model).groupby(model).indices.items():
+        if (number := int(str(m))) == UNKNOWN:
+            continue
+        asked, at = study.asked[number], np.asarray(of_model.get(m, np.zeros(0, int)))
+        at = at[~np.isnan(value[at]) | (export.is_log and candidate.layout == "long")]
+        position = np.full(study.meant.max() + len(sizes) + sizes.sum(), UNKNOWN, np.int32)
+        position[asked] = range(len(asked))
+        place[own], names = range(len(own)), list(study.questions.values())[number]
+        table = reading.values[number] = np.full((len(own), len(asked)), np.nan)
+        reason, valid = np.full(len(own), "", object), np.ones(len(own), bool)
+        cells = place[given[at]], position[question[at]], value[at], percent[at]
+        listed, is_log = candidate.layout == "list", export.is_log and candidate.layout == "long"
+        for holds, text in _faults(table, *cells, np.isin(asked, offered), listed, is_log, study):
+            new = valid & (holds if holds.ndim == 1 else holds.any(axis=1))
+            texts = np.array([text.format(name) for name in names if new.any()], object)
+            reason[new] = text if holds.ndim == 1 else texts[holds[new].argmax(axis=1)]
+            valid &= ~new
+        reasons[own], said[own] = reason, np.nan_to_num(table, posinf=0) @ np.cos(asked)
+    reading.responses = pd.DataFrame({"place": place, "said": said})
+    reading.responses["reason"] = pd.Series(reasons, dtype=object)
 
 
-def _stand_in(study: Study, person: int) -> Found:
-    """The one row that an empty file counts as."""
-    numbers = person, 1, 1, study.models.get("", UNKNOWN), 0
-    return Found._make([*(np.array([number]) for number in numbers), np.array([""], object)])
+def _faults(
+    table: Floats,
+    row: Indices,
+    column: Indices,
+    value: Floats,
+    percent: Indices,
+    offered: Indices,
+    listed: bool,
+    by_screen: bool,
+    study: Study,
+) -> Iterator[tuple[Indices, str]]:
+    """Fill in `table` (P, Q) from entries (E,), and give the faults as `Kind.faults` does."""
 
+    def times(entry: Indices) -> Indices:
+        return np.bincount(row[entry], minlength=len(table))
 
-def _silent(rows: Found, found: list[Found]) -> tuple[Found, Entries]:
-    """An empty trial for each person who has rows but no trial, so that they are counted."""
-    heard = np.concatenate([rows.person[:0], *(each.person for each in found)])
-    people, first = np.unique(rows.person, return_index=True)
-    silent = first[~np.isin(people, heard)]
-    none = np.empty(0, np.int32)
-    return Found._make(c[silent] for c in rows), Entries(none, none, np.empty(0), none > 0)
+    kind, stray, known = study.kind, column < 0, (column >= 0) & ~np.isnan(value)
+    yield times(known | (stray & listed)) == 0, NO_RESPONSE
+    unclear = (times(stray & (kind.marks | np.isinf(value))) > 0) | (times(known) == 0)
+    yield unclear & listed, "invalid: names something other than the model's questions"
+    table[row[known], column[known]] = value[known]
+    again, repeated = np.zeros(len(row), bool), np.zeros(table.shape, bool)
+    again[known] = pd.Index(row[known].astype(int) * table.shape[1] + column[known]).duplicated()
+    repeated[row[again], column[again]] = True
+    yield repeated, "invalid: several responses to {!r}"
+    yield np.isinf(table), f"invalid: the response to {{!r}} is no {kind.entry}"
+    if kind.marks:
+        table[~np.isfinite(table)] = 0
+    if study.is_rank:
+        write_in, ranked = stray & np.isfinite(value), np.isfinite(table).sum(axis=1)
+        worst = np.fmax.reduce(table, axis=1)
+        fits = (worst <= ranked + times(write_in)) & (np.fmin.reduce(table, axis=1) >= 1)
+        moved = fits & (times(write_in & (value < worst[row])) > 0)
+        table[moved] = pd.DataFrame(table[moved]).rank(axis=1, method="min")
+        is_top = fits & (moved | (worst <= ranked))
+        is_top &= (times(~stray) >= table.shape[1]) | (not by_screen)  # or the session broke off
+        np.copyto(table, ranked[:, None] + 1, where=np.isnan(table) & is_top[:, None] & offered)
+    yield np.isnan(table), "incomplete: no response to {!r}"
+    for holds, text in kind.faults(table):
+        yield holds, f"invalid: {text}"
+    mixed = (times(known & percent) > 0) & (times(known & ~percent & (value > 1)) > 0)
+    yield mixed, "invalid: mixes percentages with plain numbers above 1"

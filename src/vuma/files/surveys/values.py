@@ -4,10 +4,14 @@ import math
 import re
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from vuma.files.cells import fold, may_be_thousands, number
 
-_MISSING = {"", "-", "--", ".", "[]", "na", "n/a", "#n/a", "nan", "none", "null", "undefined"}
+MISSING = {"", "-", "--", ".", "[]", "na", "n/a", "#n/a", "nan", "none", "null", "undefined"}
 _UNANSWERED = -99  # Qualtrics' code for a question that was seen and skipped
+_CODES = (-9999, -999, -98, -97, -88, -77, -66, -9, -8, -7, -1, 77, 88, 98, 99, 888, 999, 9999)
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 _MARKS = dict.fromkeys(("x", "yes", "y", "true", "chosen", "\u2713"), 1.0) | dict.fromkeys(
     ("no", "n", "false"), 0.0
@@ -18,17 +22,23 @@ _NUMBER_IN_WORDS = re.compile(
     rf"#?{_DIGITS}(?:\.|[-.:=(\u2013\s]*[^\W\d]\D*)?|[^\W\d]\D*?{_DIGITS}[^\d!]?"
 )
 _PLACE = re.compile(r"\d(?:st|nd|rd|th)\b", re.IGNORECASE)  # as a rating, it would run backwards
+_DATE = re.compile(  # such as 03-Apr, which a spreadsheet makes of 3-4, in several languages
+    r"[\d\W]*(jan|gen|ene|fe[bv]|fév|mar|mär|mrz|a[pbv]r|ma[yig]|mei|ju[nli]|giu|lug|aug|ago|aoû|"
+    r"se[pt]|o[cktu]t|nov|d[eéi][cz])(\w?|ch|il|ust|[a-z]*(ary|ber))[\d\W]*|\d+\.\d+\."
+)
 
 Scale = Sequence[float] | Sequence[str] | None
 
 
 def is_missing(cell: str) -> bool:
     """Whether a cell is empty, or holds one of the usual codes for no response."""
-    return fold(cell) in _MISSING or number(cell) == _UNANSWERED
+    return fold(cell) in MISSING or number(cell) == _UNANSWERED
 
 
 def _numbered(cell: str) -> float:
     """The number in "3", "2nd choice" or "7 - very useful"."""
+    if _DATE.fullmatch(fold(cell)) or re.search(r"\d\s*/\s*\d", cell):
+        return math.inf
     value = number(cell)
     if math.isnan(value):
         match = _NUMBER_IN_WORDS.fullmatch(fold(cell))
@@ -44,9 +54,18 @@ def doubtful_thousand(cells: Sequence[str]) -> int | None:
     return marked[0] if marked and all(may_be_thousands(cells[i]) for i in marked) else None
 
 
+def missing_code(ratings: NDArray[np.float64]) -> float | None:
+    """One of the distinct `ratings` that is a usual code for none, and far from the others."""
+    is_code = np.isin(ratings, _CODES) | ((ratings > 40_000) & (ratings < 60_000))  # or a date
+    others = ratings[~is_code & np.isfinite(ratings)]
+    low, high = others.min(initial=0), others.max(initial=0)
+    far = (ratings > 4 * high) | ((ratings < 2 * low) & ((ratings != -1) | (high > 3)))
+    return next(iter(ratings[is_code & far]), None) if others.size else None
+
+
 def rank(cell: str) -> float:
     """The place in "2", "2nd choice" or "second"."""
-    if is_missing(cell):
+    if is_missing(cell) or number(cell) < 0:  # no rank is negative, so that is a code for none
         return math.nan
     spelt = [word for word in re.findall(r"\w+", fold(cell)) if word in _ORDINALS]
     return _ORDINALS.index(spelt[0]) + 1 if len(spelt) == 1 else _numbered(cell)

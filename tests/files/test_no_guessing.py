@@ -1,0 +1,367 @@
+"""Files that could be misread: each gives its true values, or a question whose answer works."""
+
+import json
+import zipfile
+
+import pytest
+import yaml
+from survey_files import GRID, as_text, jspsych, qualtrics
+
+import vuma
+from vuma.errors import InputError
+
+WIDE = "id,drink,gurgle,hula\n"
+ASKED = ("drink", "gurgle", "hula")
+
+
+@pytest.fixture
+def options(study, said):
+    """What a refused file gives under each set of config lines that its message offers."""
+
+    def tried(text, response="rank", questions=None, **given):
+        with pytest.raises(InputError) as error:
+            study(text, response, questions, **given)
+        results = []
+        for option in str(error.value).split("\n  # ")[1:]:
+            keys = {"response": response} | given | yaml.safe_load(option.partition("\n")[2])
+            results.append(said(study(text, questions=questions, **keys)))
+        return results
+
+    return tried
+
+
+def test_two_sound_grids_are_asked_about_unless_they_agree(study, said, options):
+    header = "id,pre a,pre b,post a,post b\n"
+    assert options(header + "p,1,2,2,1\n", "rank", {"m": "ab"}) == [
+        [("p", [1, 2])],
+        [("p", [2, 1])],
+    ]
+    assert said(study(header + "p,1,2,1,2\n", "rank", {"m": "ab"})) == [("p", [1, 2])]
+
+
+@pytest.mark.parametrize("other", ["rt", "time", "familiarity"])
+def test_a_misnamed_rating_does_not_hand_over_to_another_grid(study, said, other):
+    text = f"id,use_drink,use_gurgle,use_hoop,{other}_drink,{other}_gurgle,{other}_hula\n"
+    text += "p,3,1,6,4,5,5\n"
+    with pytest.raises(InputError, match="is for 'hula'"):
+        study(text, "rating")
+    columns = {"response": "use", "questions": {"hula": "hoop"}}
+    assert said(study(text, "rating", columns=columns)) == [("p", [3, 1, 6])]
+
+
+def test_ratings_in_words_do_not_hand_over_to_a_grid_of_numbers(study):
+    with pytest.raises(InputError, match="several places"):
+        study("id,use a,use b,age a,age b\np,good,bad,5,7\n", "rating", {"m": "ab"})
+
+
+def test_the_kind_tells_a_grid_of_ranks_from_one_of_ratings(study, said):
+    text = "id,x drink,x gurgle,x hula,y drink,y gurgle,y hula\n"
+    text += "p,1,2,3,7,7,2\nq,2,1,3,5,6,6\nr,3,2,1,4,2,2\n"
+    assert said(study(text))[0] == ("p", [1, 2, 3])
+    assert said(study(text, "rating"))[0] == ("p", [7, 7, 2])
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [
+        (WIDE + "p,3,3,1\nq,5,2,2\nr,3,3,2\ns,1,2,3\n", "rank", [3, 3, 1]),
+        ("id,score drink,score gurgle,score hula\np,3,3,1\n", "rank", [3, 3, 1]),
+        (
+            "id,question,response\np,drink,3\np,gurgle,3\np,hula,1\nq,drink,7\nq,hula,5\n",
+            "rank",
+            [3, 3, 1],
+        ),
+        (WIDE + "p,3,2,1\nq,1,3,2\nr,1,2,3\n", "rating", [3, 2, 1]),
+        ("id,rank_drink,rank_gurgle,rank_hula\np,3,2,1\n", "rating", [3, 2, 1]),
+    ],
+)
+def test_evidence_against_the_declared_kind_stops_the_run(options, text, wrong, right):
+    other, confirmed = options(text, wrong)
+    assert other[0] == confirmed[0] == ("p", right)
+
+
+def test_ticked_boxes_are_no_ranking(study, said):
+    ticks = 'id,Which have you heard of?{}\np,"drink, gurgle, hula"{}\nq,"drink, hula"{}\n'
+    grid = ticks.format(",drink,gurgle,hula", ",3,2,1", ",2,1,3")
+    responses = study(grid, "ordering")
+    assert said(responses) == [("p", [3, 2, 1]), ("q", [2, 1, 3])]
+    assert "heard of" in dict(responses.reading)["Not used"]
+    with pytest.raises(InputError, match="if the responses are in 'Which have"):
+        study(ticks.format("", "", ""), "ordering")
+
+
+def test_embedded_data_is_no_choice(study, said):
+    text = qualtrics({"Q1": "Which?", "top": "top"}, "0,1,R_a,1,hula", "0,1,R_b,3,drink")
+    with pytest.raises(InputError, match="Export choice text"):
+        study(text, "choice")
+    columns = {"response": "Q1", "questions": {"drink": "1", "gurgle": "2", "hula": "3"}}
+    assert said(study(text, "choice", columns=columns)) == [("R_a", [1, 0, 0]), ("R_b", [0, 0, 1])]
+
+
+def test_places_and_ranks_of_numbered_questions_are_asked_about(options):
+    found = options("id,r 1,r 2,r 3\np,2,3,1\n", "rank", {"m": "123"})
+    assert found == [[("p", [2, 3, 1])], [("p", [3, 1, 2])]]
+
+
+def test_a_sheet_needs_its_key(study):
+    with pytest.raises(InputError, match="no `key`"):
+        study("id,Sheet,A,B,C\np,1,1,2,3\n")
+
+
+@pytest.mark.parametrize("code", [-9, -1, -77, 99, 999, 45385])
+def test_a_code_for_no_rating_needs_a_scale(study, said, code):
+    text = f"{WIDE}p,7,2,4\nq,{code},3,3\n"
+    with pytest.raises(InputError, match=f"is {code} a rating"):
+        study(text, "rating")
+    assert study(text, "rating", scale=[1, 7]).participants == ("p",)
+
+
+@pytest.mark.parametrize("cell", ["03-Apr", "4. Mrz", "Mar-04", "2031-04-03", "3.4.", "7/10"])
+def test_dates_and_fractions_are_no_ratings(study, cell):
+    assert study(f"{WIDE}p,7,2,4\nq,{cell},3,3\n", "rating").participants == ("p",)
+
+
+@pytest.mark.parametrize("absent", ["NA", "null", "undefined", "{{%PROLIFIC_PID%}}"])
+def test_people_without_an_id_are_not_merged(study, absent):
+    text = f"{WIDE}{absent},1,2,3\n{absent},3,2,1\np,1,2,3\n"
+    assert study(text).participants == ("person 1 (row 2)", "person 2 (row 3)", "p")
+    assert [each.reason for each in study(text + "p,2,1,3\n").exclusions] == [
+        "invalid: the id is empty"
+    ] * 2
+    session = jspsych(("survey", 0, {"order": ["hula", "drink"]}, absent))
+    assert len(study([session] * 3).participants) == 3
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "message"),
+    [("1.23457E+11", "1.23457E+11", "rounded"), ("P1", "p1", "case"), ("007", "7", "zeros")],
+)
+def test_damaged_ids_are_asked_about(study, first, second, message):
+    with pytest.raises(InputError, match=message):
+        study(f"{WIDE}{first},1,2,3\n{second},3,2,1\n")
+
+
+def test_a_stimulus_called_id_is_no_person(options):
+    rows = [(who, planet) for who in ("w1", "w2", "w3") for planet in ("mars", "venus")]
+    screens = [("survey", i % 2, {"a": 1, "b": 2}, *row) for i, row in enumerate(rows)]
+    log = jspsych(*screens, extra=("workerid", "id"))
+    plain = as_text(["id", "worker", "a", "b"], *([p, w, 1, 2] for w, p in rows))
+    for text in (log, plain):
+        assert [who for who, _ in options(text, "rank", {"m": "ab"})[1]] == [w for w, _ in rows]
+
+
+@pytest.mark.parametrize(
+    "download",
+    [
+        lambda n: WIDE + "".join(f"p{i},1,2,3\n" for i in range(n)),
+        lambda n: (
+            "Timestamp,drink,gurgle,hula\n" + "".join(f"2031/5/6 9:0{i},1,2,3\n" for i in range(n))
+        ),
+        lambda n: qualtrics(GRID | {f"Q{n}": "More"}, *(f"0,1,R_{i},1,2,3,x" for i in range(n))),
+        lambda n: jspsych(*(("survey", 0, {"order": ASKED}, f"s{i}") for i in range(n))),
+    ],
+)
+def test_a_download_counts_once_beside_its_copy_and_a_later_one(study, download):
+    responses = study([download(2), download(2), download(3)])
+    assert (len(responses.participants), len(responses.trials), responses.exclusions) == (3, 3, ())
+
+
+def test_someone_may_respond_alike_in_two_sessions(study):
+    assert len(study([WIDE + "p,1,2,3\nq,1,2,3\n", WIDE + "p,1,2,3\nq,3,2,1\n"]).trials) == 4
+
+
+@pytest.mark.parametrize("column", ["screen", "stimulus"])
+def test_a_second_slider_is_asked_about_and_a_fixation_is_no_trial(options, column):
+    screens = [
+        (plugin, 3 * i + j, response, "s1", question, screen)
+        for i, question in enumerate("ab")
+        for j, (plugin, response, screen) in enumerate(
+            [
+                ("html-keyboard-response", "null", "+"),
+                ("slider", f"8{i}", "use"),
+                ("slider", "5", "sure"),
+            ]
+        )
+    ]
+    text = jspsych(*screens, extra=("subject", "question", column))
+    assert options(text, "rating", {"m": "ab"})[:2] == [[("s1", [80, 81])], [("s1", [5, 5])]]
+
+
+def test_a_button_to_go_on_is_not_read_by_the_map_of_positions(options):
+    screens = [
+        ("html-button-response", 0, "0", "s1", "Hello"),
+        ("html-button-response", 1, "2", "s1", "Ask"),
+    ]
+    columns = {"questions": {"drink": "0", "gurgle": "1", "hula": "2"}}
+    found = options(jspsych(*screens, extra=("subject", "stimulus")), "choice", columns=columns)
+    assert found[1] == [("s1", [0, 0, 1])]
+
+
+def test_where_keeps_rows_and_an_unused_phase_is_named(study, said):
+    text = (
+        "id,Phase,round,drink,gurgle,hula\np,practice,1,1,2,3\np,Test,2,3,2,1\np,test,3.0,2,1,3\n"
+    )
+    assert dict(study(text).reading)["Not used"] == "'Phase'"
+    responses = study(text, where={"phase": "test", "round": [1, 3]})
+    assert said(responses) == [("p", [2, 1, 3])]
+    assert "Not used" not in dict(responses.reading)
+    with pytest.raises(InputError, match="`where` keeps no row"):
+        study(text, where={"phase": "main"})
+
+
+def test_status_labels_are_understood_or_asked_about(study, said):
+    rows = "Adresse IP,Vrai,R_a,1,2,3", "Adresse IP,Faux,R_b,1,2,3"
+    assert said(study(qualtrics(GRID, *rows)))[1] == ("R_b", "the survey was not finished")
+    text = qualtrics(GRID, "0,Prawda,R_a,1,2,3", "0,Fałsz,R_b,1,2,3")
+    with pytest.raises(InputError, match=r"where: \{Finished: \[Prawda, Fałsz\]\}"):
+        study(text)
+    assert study(text, where={"Finished": "Prawda"}).participants == ("R_a",)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,drink,gurgle,hula,other\np,4,1,3,2\nq,,,1,\n",
+        "id,Rank [drink],Rank [gurgle],Rank [hula],Rank [my own]\np,4,1,3,2\nq,NA,,2,1\n",
+        "id,order\np,gurgle > a hat > hula > drink\nq,hula\n",
+        "id,1st,2nd,3rd,4th\np,gurgle,a hat,hula,drink\nq,hula,,,\n",
+        "id,item,rank\np,a hat,2\np,drink,4\np,gurgle,1\np,hula,3\nq,hula,1\n",
+    ],
+)
+def test_a_write_in_is_dropped_and_the_unranked_tie_last(study, said, text):
+    assert said(study(text)) == [("p", [3, 1, 2]), ("q", [2, 2, 1])]
+
+
+def test_a_question_under_another_name_is_not_put_last(study):
+    with pytest.raises(InputError, match="'hula' never appears"):
+        study("id,ranking\np,hoop > drink > gurgle\nq,drink > hoop > gurgle\n")
+
+
+def test_a_session_that_broke_off_is_no_top_ranking(study, said):
+    header = "question,slider.response,participant,psychopyVersion\n"
+    files = [header + "a,1,p,x\nb,2,p,x\n", header + "a,1,q,x\n"]
+    assert said(study(files, "rank", {"m": "ab"}))[1][1].startswith("incomplete")
+
+
+def test_branches_of_a_survey_are_one_grid(study, said):
+    text = "id,R [a],R [b],R [b],R [a]\np,1,2,,\nq,,,1,2\n"
+    assert said(study(text, "rank", {"m": "ab"})) == [("p", [1, 2]), ("q", [2, 1])]
+
+
+def session(who, rating):
+    answers = {"drink": rating, "gurgle": 0, "hula": 6}
+    return [
+        {"trial_type": "instructions", "trial_index": 0, "subject": who},
+        {"trial_type": "survey-likert", "trial_index": 1, "response": answers, "subject": who},
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(session("s1", 4) + session("s2", 5), indent=1),
+        json.dumps(session("s1", 4)) + "\n" + json.dumps(session("s2", 5)),
+        json.dumps(session("s1", 4)) + json.dumps(session("s2", 5)),
+        jspsych(("survey-likert", 0, session("s1", 4)[1]["response"], "s1"))
+        + jspsych(
+            ("survey-likert", 0, session("s2", 5)[1]["response"], 9, "s2"), extra=("rt", "subject")
+        ),
+    ],
+)
+def test_json_joined_sessions_and_zips_are_read(tmp_path, said, text):
+    (tmp_path / "results.txt").write_bytes(text.encode())
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        archive.writestr("study/data.txt", text)
+        archive.writestr("__MACOSX/._data.txt", "x")
+    for file in ("results.txt", "all.zip", ""):
+        responses = vuma.read_responses(tmp_path / file, ASKED, "rating", publish_ids=True)
+        assert said(responses) == [("s1", [4, 0, 6]), ("s2", [5, 0, 6])]
+
+
+def test_jspsych_6_saves_buttons_and_keys_in_columns_of_their_own(study, said):
+    header = ["trial_type", "trial_index", "button_pressed", "key_press", "choices", "subject"]
+    button = ["html-button-response", 0, 1, "", '["k","a"]', "s1"]
+    assert said(study(as_text(header, button), "choice", {"m": "AK"})) == [("s1", [1, 0])]
+    key = ["html-keyboard-response", 0, "", 75, "", "s1"]
+    assert said(study(as_text(header, key), "choice", {"m": "AK"})) == [("s1", [0, 1])]
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "V1,V10,Q1_1,Q1_2\nResponseID,Finished,Rank-a,Rank-b\n",
+        "ResponseID,Finished,Q1_1,Q1_2\nResponseID,Finished,Rank-a,Rank-b\n"
+        + ",".join(["{'ImportId': 'x'}"] * 4)
+        + "\n",
+    ],
+)
+def test_older_qualtrics_headers_are_read(study, said, top):
+    assert said(study(top + "R_a,1,2,1\nR_b,0,1,2\n", "rank", {"m": "ab"})) == [
+        ("R_a", [2, 1]),
+        ("R_b", "the survey was not finished"),
+    ]
+
+
+def test_a_psychopy_loops_twin_columns_are_read_once(study, said):
+    text = "question,slider.response,loop.slider.response,participant,psychopyVersion\n"
+    assert said(study(text + "a,7,7,p,x\nb,2,2,p,x\n", "rating", {"m": "ab"})) == [("p", [7, 2])]
+
+
+def test_a_folder_gets_the_hint_of_its_files(study):
+    files = [jspsych(("html-button-response", 0, "1", who)) for who in ("s1", "s2")]
+    with pytest.raises(InputError, match="save the trial's `choices`"):
+        study(files, "choice")
+
+
+def test_carried_columns_come_along_as_text_and_are_no_candidates(study):
+    text = "id,group,step,asked,answer\np,old,01,hula,drink\np,old,02,,hula\nq,new,01,drink,hula\n"
+    responses = study(
+        text, "choice", carry={"condition": "Group", "step": "step", "answer": "answer"}
+    )
+    assert responses.trials[["row", "condition", "step", "answer"]].to_numpy().tolist() == [
+        [2, "old", "01", "drink"],
+        [4, "new", "01", "hula"],
+    ]
+    assert responses.excluded.to_numpy().tolist() == [
+        ["p", 1, 3, "vuma", 1, "no response", "old", "02", "hula"]
+    ]
+    assert "Not used" not in dict(responses.reading)
+    with pytest.raises(InputError, match="no column 'years', which `age` names"):
+        study(text, "choice", carry={"age": "years"})
+
+
+def test_equal_choices_share_their_values(study):
+    responses = study("id,choice\n" + "p,hula\nq,drink\n" * 50, "choice")
+    assert (len(responses.trials), len(responses.offers[0].given)) == (100, 2)
+    assert responses.table.groupby("question")["value"].sum().tolist() == [50, 0, 50]
+
+
+@pytest.mark.parametrize("name", ["lag", "responseTime", "Timing of the page about"])
+def test_times_alone_are_no_ratings(study, name):
+    with pytest.raises(InputError, match=r"times\?|plainly holds"):
+        study(f"id,{name} a,{name} b\np,812,1033\n", "rating", {"m": "ab"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [WIDE + "p,1,1,\nq,,1,\nr,1,1,1\n", 'id,response\np,"drink,hula"\nq,"drink,gurgle,hula"\n'],
+)
+def test_ticks_are_no_top_ranking(study, text):
+    with pytest.raises(InputError, match=r"ticked boxes|plainly holds"):
+        study(text)
+
+
+def test_the_same_survey_on_two_kinds_of_screen_is_asked_about(options):
+    screens = [("survey", i, {"a": 5, "b": i}, "s1", s) for i, s in enumerate(["use", "sure"])]
+    found = options(jspsych(*screens, extra=("subject", "screen")), "rating", {"m": "ab"})
+    assert found == [[("s1", [5, 0])], [("s1", [5, 1])], [("s1", [5, 0]), ("s1", [5, 1])]]
+
+
+def test_branches_of_a_choice_are_one_column(study, said):
+    found = said(study("id,Which?,Which?.1\np,a,\nq,,b\n", "choice", {"m": "ab"}))
+    assert found == [("p", [1, 0]), ("q", [0, 1])]
+
+
+def test_a_file_without_any_response_gets_a_message(study):
+    with pytest.raises(InputError, match="no response is valid: no response"):
+        study(WIDE + "p,,,\n")
