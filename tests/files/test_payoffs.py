@@ -41,6 +41,7 @@ def test_payoffs_are_matched_by_name(read, text):
         ("decision,ill,well,Ill\ntreat,1,0,1\n", "two columns"),
         ("decision,ill,well\n", "a row for each decision"),
         (PAYOFFS + "Treat,1,1\n", "row 4.*name of its own"),
+        (PAYOFFS + "Total,-20,-2\n", "is 'Total' a decision"),
         (PAYOFFS + "refer,1,\n", "row 4, column 'well'.*empty"),
         (PAYOFFS + "refer,$5,0\n", "without a unit"),
         (PAYOFFS + 'refer,"1,000",0\n', "thousands"),

@@ -43,6 +43,8 @@ def draw_ranks(scores: Mapping[str, pd.DataFrame]) -> Figure:
         kept = sorted(place.min(axis=1).nsmallest(_MOST_QUESTIONS).index)
         height = (len(table) - place) / max(len(table) - 1, 1)
         cells = axes.pcolormesh(height.reindex(kept, columns=norms), cmap=shades, vmin=0, vmax=1)
+        if len(place.columns) < len(norms):  # or a norm that is left out would seem to rank last
+            axes.patch.set(hatch="////", edgecolor="#BBBBBB")
         top = (place == place.min()).reindex(kept, columns=norms, fill_value=False)
         y, x = top.to_numpy(bool).nonzero()
         axes.plot(x + 0.5, y + 0.5, "o", color="white", markeredgecolor="black", markersize=3.5)

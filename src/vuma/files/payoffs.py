@@ -11,6 +11,7 @@ from vuma.files.cells import fold, heads_notes, may_be_thousands, number, tidy
 from vuma.files.tables import read_table
 
 _DECISION = ("decision", "decisions")
+_SUMMARIES = ("total", "totals", "sum", "mean", "average", "prior")
 
 
 def read_payoffs(path: str | PathLike[str], hypotheses: Sequence[str]) -> Payoffs:
@@ -38,6 +39,9 @@ def read_payoffs(path: str | PathLike[str], hypotheses: Sequence[str]) -> Payoff
     for row, name in enumerate(map(fold, decisions)):
         if name in seen:
             raise table.error("each decision needs a name of its own.", row, decision)
+        if name in _SUMMARIES:
+            cause = f"is {decisions[row]!r} a decision? Then rename it. If not, delete the row."
+            raise table.error(cause, row, decision)
         seen.add(name)
     values = [table.parsed(columns[h], payoff) for h in range(len(hypotheses))]
     return Payoffs(tuple(decisions), np.column_stack(values))

@@ -107,8 +107,9 @@ def _information_if_certain(b: Beliefs[CertainSums]) -> Floats:
 
 def _information_if_noisy(b: Beliefs[NoisySums]) -> Floats:
     """The entropy of the answers, less their expected entropy given the hypothesis."""
-    before = entropy(b.probability)
-    nats = before - b.weights @ b.answers.noise / b.total
+    belief = b.weights / b.total
+    before = entropy(b.answers.sums(belief))
+    nats = before - belief @ b.answers.noise
     # Above this, the rounding of the two entropies leaves their difference ten digits.
     doubtful = nats < 1e-6 * (10 + np.sqrt(b.weights.shape[1])) * (1 + before)
     if doubtful.any():

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vuma.beliefs import Codes, Floats
+from vuma.scoring.noisy import product
 
 _MOST_RANKS = 1000  # the powers of 4 that a float can hold
 _MOST_CELLS = 4_000_000  # of a likelihood worth building
@@ -32,11 +33,12 @@ class Indicators(_CertainAnswers):
 
     def __init__(self, codes: Codes, answers: int, turned: NDArray[np.bool_]) -> None:
         super().__init__(codes, answers, turned)
-        self._gives = np.equal.outer(np.arange(answers), codes ^ turned).astype(float)  # (A, H, Q)
+        self._gives = np.equal.outer(np.arange(answers), (codes ^ turned).T).astype(
+            float, order="C"
+        )
 
     def sums(self, weights: Floats) -> Floats:
-        sums: Floats = weights @ self._gives
-        return sums
+        return product(self._gives, weights)
 
     def maxima(self, weights: Floats) -> Floats:
         # With 4^(500 - rank) for each weight, a sum's exponent tells its first rank.
@@ -49,7 +51,7 @@ class Indicators(_CertainAnswers):
         falling[:, :-1] = np.take_along_axis(weights, order, axis=1)
         np.minimum(rank, count, out=rank)
         rank += np.arange(beliefs)[:, None] * (count + 1)
-        return falling.take(rank)
+        return falling.take(rank.swapaxes(1, 2)).swapaxes(1, 2)  # in the order of memory
 
 
 class Histograms(_CertainAnswers):

@@ -21,7 +21,7 @@ class NoisyAnswers:
         return self._likelihood[questions]
 
     def sums(self, weights: Floats) -> Floats:
-        return weights @ self.by_answer.swapaxes(1, 2)
+        return product(self.by_answer, weights)
 
     @once
     def noise(self) -> Floats:
@@ -37,6 +37,12 @@ class NoisyAnswers:
         products = 2 * likeliest * (possible @ kinds.T)
         alike: NDArray[np.bool_] = (squares == products) & (squares < 2**53)
         return alike
+
+
+def product(table: Floats, weights: Floats) -> Floats:
+    """The sums (A, S, Q) of a table (A, Q, H) under `weights` (S, H), as one matrix product."""
+    sums: Floats = table.reshape(-1, table.shape[-1]) @ weights.T
+    return sums.reshape(*table.shape[:2], -1).swapaxes(1, 2)
 
 
 def _kinds(table: Floats) -> NDArray[np.intp]:

@@ -13,7 +13,9 @@ from vuma.scoring.chunks import evaluate
 from vuma.scoring.machine import reuse_memory
 from vuma.scoring.noisy import NoisyAnswers
 
-BLOCK = 32_768  # probabilities of answers, or of hypotheses, that a shortcut sees at once
+# Probabilities of answers, or of hypotheses, that a shortcut sees at once. The cache would prefer
+# fewer, but on a busy machine each matrix product waits milliseconds for its threads.
+BLOCK = 400_000
 GATHERED = 1_000_000  # probabilities that are copied at once for a formula
 
 Answers = NoisyAnswers | Indicators | Histograms
@@ -32,7 +34,7 @@ def under_beliefs(
     shortcuts: list[Callable[[Beliefs[Any]], Floats] | None] = [
         norm.if_noisy if isinstance(answers, NoisyAnswers) else norm.if_certain for norm in norms
     ]
-    # A matrix product is slow with few rows, so a large matrix gets more than fit the cache.
+    # A matrix product is slow with few rows, even where a row is long.
     rows = max(BLOCK // max(questions * most, hypotheses), min(128, GATHERED // hypotheses), 1)
     left = np.zeros(len(norms), dtype=bool)
     reuse_memory(values.size * most)
