@@ -365,3 +365,11 @@ def test_branches_of_a_choice_are_one_column(study, said):
 def test_a_file_without_any_response_gets_a_message(study):
     with pytest.raises(InputError, match="no response is valid: no response"):
         study(WIDE + "p,,,\n")
+
+
+@pytest.mark.parametrize("name", ["drnik", "xxdrinkxx", "<b>drink</b> tea"])
+def test_a_garbled_name_is_no_write_in(study, name):
+    rows = "id,item,rank\np,drink,1\np,gurgle,2\np,hula,3\nq,{},1\nq,gurgle,2\nq,hula,3\n"
+    assert study(rows.format(name)).participants == ("p",)
+    lists = "id,ranking\np,drink;gurgle;hula\nq,{};gurgle;hula\n"
+    assert study(lists.format(name)).participants == ("p",)

@@ -42,6 +42,12 @@ class Labels:
         """Whether `text` has a label among its words."""
         return self._pattern.search(fold(text)) is not None
 
+    def resembles(self, text: str) -> bool:
+        """Whether `text` may be a label, misspelt or among other signs, and so is no write-in."""
+        text = fold(text)
+        holds = self.within(text) or any(name in text for name in self.lookup if len(name) > 3)
+        return holds or bool(get_close_matches(text, self.lookup, 1, 0.75))
+
     def missing(self, found: Iterable[int]) -> list[str]:
         """The labels that are not `found`, of the set that comes closest."""
         found = set(found)
@@ -110,7 +116,7 @@ class Labels:
         items: list[tuple[int, float]] = []
         for before, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
             if other := words(piece):
-                clear &= "\0" not in piece and not get_close_matches(other, self.lookup, 1, 0.75)
+                clear &= "\0" not in piece and not self.resembles(other)
             clear &= "<" not in piece
             for label in [next(labels) for _ in range(piece.count("\0"))] or [UNKNOWN] * bool(
                 other

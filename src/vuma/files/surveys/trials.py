@@ -123,7 +123,10 @@ def _long_entries(export: Export, candidate: Candidate, study: Study) -> pd.Data
     label_of = np.full(len(export.texts), UNKNOWN, np.int32)
     label_of[list(candidate.items)] = list(candidate.items.values())
     is_form = export.header[min(candidate.columns.values())].lower().endswith(".itemtext")
-    wanted = (label_of[asked] >= 0) | ((asked > 0) & study.is_rank)
+    wanted = label_of[asked] >= 0
+    if study.is_rank:
+        others = (asked > 0) & ~wanted
+        wanted[others] = _parsed(export, asked[others], study.labels.resembles) == 0
     row, pair = np.nonzero(wanted & ((cell > 0) | is_form | (not export.is_log)))
     check_size(export, len(row), MAX_ENTRIES, "responses to single questions")
     value = _parsed(export, cell[row, pair], study.parse)

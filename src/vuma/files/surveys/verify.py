@@ -63,15 +63,7 @@ def choose(
             in_range = value <= (len(study.labels.names) + 2 if study.is_rank else 1e300)
             sound = in_range.mean() > 0.5 if missing else not doubt and (reason == "").mean() > 0.2
             if missing:
-                doubt = export.error(
-                    f"no column is for {', '.join(map(repr, missing[:10]))} beside "
-                    f"{describe(export, candidate)}. Questions are matched by name: give the "
-                    "file's text for it under columns.questions."
-                    if candidate.layout == "grid"
-                    else f"{', '.join(map(repr, missing[:10]))} never appears in "
-                    f"{describe(export, candidate)}. Give the file's text for it under "
-                    "columns.questions, or if nobody named it, this column as columns.response."
-                )
+                doubt = _near_miss(export, candidate, missing)
             reading.doubt = doubt
             if not (sound or (len(reason) and (worded or study.says(candidate.name)))):
                 failed.append(reading)
@@ -94,6 +86,17 @@ def choose(
     _check_numbers(export, best, study)
     _check_screens(export, best, study)
     return best
+
+
+def _near_miss(export: Export, candidate: Candidate, missing: list[str]) -> InputError:
+    names, found = ", ".join(map(repr, missing[:10])), describe(export, candidate)
+    is_grid, is_list = candidate.layout == "grid", candidate.layout == "list"
+    cause = f"no column is for {names} beside" if is_grid else f"{names} never appears in"
+    return export.ask(
+        f"{cause} {found}. Questions are matched by name: give the file's text for it under "
+        "columns.questions.",
+        [("if nobody named it", candidate.config)] * is_list,
+    )
 
 
 def _answered(reading: Reading) -> pd.DataFrame:
