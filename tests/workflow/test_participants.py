@@ -13,4 +13,7 @@ def test_trials_name_their_models_and_an_unknown_one_is_excluded(study):
     study.run("results/participants/both/norms.csv")
     norm = study.table("participants/both/norms.csv").iloc[0]
     assert (norm.exact_matches, norm.responses, norm.chance, norm.winner) == (60, 60, 0.5, True)
-    assert study.table("participants/both/exclusions.csv").row.tolist() == [62]
+    excluded = study.table("participants/both/exclusions.csv")
+    assert excluded[["file", "row"]].to_numpy().tolist() == [[1, 62]]
+    last = study.table("participants/both/participants.csv").iloc[-1]
+    assert (last.participant, last.file, last.row) == ("person 30 (row 60)", 1, 60)

@@ -107,7 +107,9 @@ def analyse(
         participants=_participant_table(agreement, groups, population),
         patterns=pd.concat(patterns, ignore_index=True),
         questions=pd.concat(questions, ignore_index=True),
-        exclusions=pd.DataFrame(responses.exclusions, columns=Exclusion._fields),
+        exclusions=pd.DataFrame(responses.exclusions, columns=Exclusion._fields).assign(
+            file=responses.excluded.get("file")
+        ),
         summary=pd.DataFrame([summary | {"groups": len(set(groups.group))} | found]),
         reading=pd.DataFrame(responses.reading, columns=["item", "value"]),
         fit=fit_table(stimuli, sample, population)
@@ -193,6 +195,9 @@ def _participant_table(
             **dict.fromkeys(["log_likelihood", "posterior", "noise", "temperature"], np.nan),
         }
     )
+    first = responses.trials.drop_duplicates("participant").sort_values("participant")
+    for place in first.columns.intersection(["file", "row"]):
+        table[place] = first[place].to_numpy().repeat(rows)
     if population:
         own = population.own_fits()
         table["log_likelihood"] = (own["log_ratio"] + agreement.at_random[:, None]).ravel()
