@@ -1,7 +1,7 @@
 """What participants said, as one table of trials: what readers produce and the analysis takes."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from vuma.behaviour.kinds import Kind
 from vuma.beliefs import Floats
+
+COVARIATE = "covariate "  # before its name, in the table of trials
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,8 @@ class Responses:
 
     `trials` has a row for each valid response, in the order given. Its columns `participant` and
     `offer` are positions in `participants` and `offers`, and `given` is a row of that offer's
-    responses. A reader adds the `file` and `row` that it came from, and any columns asked for.
+    responses. A reader adds the `file` and `row` that it came from, and as text any
+    `condition`, covariates, and `game`, `step` and `answer` of a log.
     """
 
     kind: Kind
@@ -52,6 +55,38 @@ class Responses:
     reading: tuple[tuple[str, str], ...] = ()  # what was read from where: (item, value)
     # A row per exclusion: `participant, file, row, model, people, reason`, and any asked for.
     excluded: pd.DataFrame = field(default_factory=pd.DataFrame)
+    repeats: bool = False  # whether a question stays on offer once it is asked in a game
+
+    @property
+    def covariates(self) -> dict[str, "pd.Series[str]"]:
+        named = (str(name) for name in self.trials if str(name).startswith(COVARIATE))
+        return {name.removeprefix(COVARIATE): self.trials[name] for name in named}
+
+    def place(self, trial: int | np.integer) -> str:
+        """Where a trial is, to begin a message."""
+        found = self.trials.iloc[int(trial)]
+        if "row" not in found:
+            return f"In the responses, trial {trial + 1}"
+        file = f"file {found['file']}, " * bool(self.trials["file"].max() > 1)
+        return f"In the responses, {file}row {found['row']}"
+
+    def without(self, reasons: NDArray[np.object_], wording: str) -> Self:
+        """The responses, with each trial that has one of the `reasons` (T,) excluded for it."""
+        if (kept := reasons == "").all():
+            return self
+        gone, ids = self.trials[~kept], np.array(self.participants, dtype=object)
+        models = np.array([offer.model for offer in self.offers], dtype=object)
+        who, rows = gone["participant"], gone.get("row", gone.index + 1)
+        causes = map(wording.format, reasons[~kept])
+        more = map(Exclusion, ids[who], rows, models[gone["offer"]], self.counts[who], causes)
+        participant, left = pd.factorize(self.trials["participant"][kept], sort=True)
+        return replace(
+            self,
+            participants=tuple(ids[left]),
+            counts=self.counts[left],
+            trials=self.trials[kept].assign(participant=participant).reset_index(drop=True),
+            exclusions=(*self.exclusions, *more),
+        )
 
     @property
     def table(self) -> pd.DataFrame:

@@ -11,9 +11,8 @@ from pydantic import ValidationError
 from vuma.behaviour.trials import Responses
 from vuma.config.responses import ResponseFile
 from vuma.errors import InputError
-from vuma.files.models import read_model
+from vuma.files.model_sets import read_models
 from vuma.files.responses import read_responses
-from vuma.files.sheets import WORKBOOKS
 
 _SHOWN = 5  # trials
 
@@ -36,7 +35,7 @@ def read_text(model_files: Sequence[Path], keys: Mapping[str, Any], lines: Seque
         raise InputError(
             f"{'.'.join(map(str, fault['loc'])) or 'The study'}: {fault['msg']}"
         ) from None
-    models = {path.stem: read_model(path) for named in model_files for path in _tables(named)}
+    models = {name: model for path in model_files for name, model in read_models(path).items()}
     asked = dict.fromkeys(models, tuple(map(str, only))) if only else models
     responses = read_responses(questions=asked, models=models, **study.model_dump())
     reasons: Counter[str] = Counter()
@@ -48,14 +47,6 @@ def read_text(model_files: Sequence[Path], keys: Mapping[str, Any], lines: Seque
     shown += ["", "First responses", *_first(responses)]
     # Without control characters, which a terminal would obey.
     return "".join("".join(c if c.isprintable() else " " for c in line) + "\n" for line in shown)
-
-
-def _tables(named: Path) -> list[Path]:
-    if not named.is_dir():
-        return [named]
-    return sorted(
-        p for p in named.glob("[!.~]*") if p.suffix.lower() in (".csv", ".tsv", *WORKBOOKS)
-    )
 
 
 def _first(responses: Responses) -> list[str]:

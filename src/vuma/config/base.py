@@ -72,7 +72,7 @@ def _probability(value: float) -> float:
     return value
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     return value if isinstance(value, list) else [value]
 
 
@@ -119,7 +119,7 @@ def _norm(spec: str) -> str:
 def _rejoined(specs: Any) -> Any:
     """Undo YAML's split of [sharma_mittal(2, 3)] at the comma."""
     joined: list[str] = []
-    for spec in map(str, _as_list(specs)):
+    for spec in map(str, as_list(specs)):
         if joined and joined[-1].count("(") > joined[-1].count(")"):
             joined[-1] += f", {spec}"
         else:
@@ -142,4 +142,4 @@ Norms = Annotated[
 # Names that differ only in case would share a folder on macOS and Windows.
 Named = Annotated[dict[Name, T], _each_once(str.casefold)]
 # One value, or a list of values to sweep over. Always a list once it is read.
-Sweep = Annotated[list[T], Field(min_length=1), BeforeValidator(_as_list), _each_once()]
+Sweep = Annotated[list[T], Field(min_length=1), BeforeValidator(as_list), _each_once()]

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from vuma.config.base import Section, Sweep, UserFile
+from vuma.config.base import Section, Sweep, UserFile, as_list
 
 
 class Columns(Section):
@@ -30,6 +30,20 @@ def _scale(given: Any) -> Any:
     return steps
 
 
+class LogColumns(Section):
+    """The headers of a log of games."""
+
+    game: str = "game"
+    step: str = "step"
+    answer: str = "answer"
+    repeats: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _the_usual(cls, given: Any) -> Any:
+        return {} if given is True else given
+
+
 class ResponseFile(Section):
     """The arguments of `vuma.files.responses.read_responses` that a user sets."""
 
@@ -39,6 +53,9 @@ class ResponseFile(Section):
     key: UserFile | None = None
     scale: Annotated[list[float] | list[str], BeforeValidator(_scale)] | None = None
     where: dict[str, Sweep[bool | int | float | str]] = Field(default_factory=dict)
+    condition: str | None = None
+    covariates: Annotated[list[str], BeforeValidator(as_list)] = Field(default_factory=list)
+    sequence: LogColumns | None = None
     publish_ids: bool = False
 
     @model_validator(mode="after")
@@ -46,4 +63,6 @@ class ResponseFile(Section):
         is_range = self.response in ("rank", "ordering") and self.scale and self.scale[0] == 1
         if self.scale and self.response != "rating" and not is_range:
             raise ValueError("has a scale, which needs `response: rating`")
+        if self.sequence and self.response != "choice":
+            raise ValueError("has a sequence, which needs `response: choice`")
         return self

@@ -2,7 +2,7 @@
 
 import re
 
-from vuma.files.cells import words
+from vuma.cells import words
 from vuma.files.tables import Table
 
 ID_NAMES = ("participant", "participant id", "id", "subject", "subject id", "pid", "respondent")

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from os import PathLike
 
 from vuma.beliefs import BeliefModel
+from vuma.cells import fold, number
 from vuma.errors import InputError
-from vuma.files.cells import fold, number
 from vuma.files.tables import read_table
 from vuma.studies.design.model_code import CODE, WELL_FORMED, model_code
 

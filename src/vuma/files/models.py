@@ -15,8 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from vuma.beliefs import MAX_HYPOTHESES, BeliefModel, Floats, Payoffs
-from vuma.errors import InputError
-from vuma.files.cells import (
+from vuma.cells import (
     fold,
     heads_notes,
     may_be_thousands,
@@ -25,6 +24,7 @@ from vuma.files.cells import (
     text_field,
     tidy,
 )
+from vuma.errors import InputError
 from vuma.files.payoffs import payoff, read_payoffs
 from vuma.files.rounding import as_distributions
 from vuma.files.sheets import NAME_COLUMNS, Row, Sheet, open_sheet

@@ -7,7 +7,7 @@ from os import PathLike
 import numpy as np
 
 from vuma.beliefs import Payoffs
-from vuma.files.cells import fold, heads_notes, may_be_thousands, number, tidy
+from vuma.cells import fold, heads_notes, may_be_thousands, number, tidy
 from vuma.files.tables import read_table
 
 _DECISION = ("decision", "decisions")

@@ -7,12 +7,10 @@ from os import PathLike
 import numpy as np
 
 from vuma.beliefs import BeliefModel
+from vuma.cells import answer_positions, fold, may_be_thousands, number
 from vuma.errors import InputError
-from vuma.files.cells import fold, may_be_thousands, number
 from vuma.files.tables import Table, read_table
 from vuma.studies.planning.joint import Joint
-
-_YES_OR_NO = {"yes": 0, "y": 0, "true": 0, "1": 0, "no": 1, "n": 1, "false": 1, "0": 1}
 
 
 def read_costs(
@@ -78,10 +76,8 @@ def _position(known: dict[str, int], what: str, name: str) -> int:
 
 
 def _answer(answers: Sequence[str], cell: str) -> int:
-    known = _positions(answers)
-    # A question of one row in the model, such as "worn", may be answered with yes or no.
-    if fold(cell) in _YES_OR_NO and list(known)[1:] in (["no"], [f"not {fold(answers[0])}"]):
-        known = _YES_OR_NO | known
+    known = answer_positions(answers)
+    known = known if fold(cell) in known else _positions(answers)
     return _position(known, "answer to this question in the model", cell)
 
 

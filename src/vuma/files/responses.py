@@ -5,12 +5,13 @@ No message, note or reason quotes an id, a file's name, or what a person typed.
 
 import logging
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from vuma.behaviour.trials import Exclusion, Offer, Responses
+from vuma.behaviour.trials import COVARIATE, Exclusion, Offer, Responses
 from vuma.beliefs import BeliefModel
 from vuma.errors import InputError
 from vuma.files.ids import ID_NAMES
@@ -23,18 +24,20 @@ from vuma.files.surveys.study import Study
 from vuma.files.surveys.tools import HEADER_NAMES, adapt
 from vuma.files.surveys.trials import MAX_VALUES, NO_RESPONSE, check_size
 from vuma.files.surveys.values import Scale
+from vuma.spaces import Space
 
 log = logging.getLogger(__name__)
 
 MAX_IDS = 350_000  # as many as the analysis takes, with one norm
 MAX_TRIALS = 1_200_000
+_OF_A_LOG = ("game", "step", "answer")
 _ADVICE = {
     "no rating": " Check `response`, and list a scale's labels under `scale`.",
     "no model": " A column 'model' holds models' names in the config: rename any other.",
     "out of range": " Ranks run from 1 to the number of questions: check `response`.",
 }
 
-Asked = BeliefModel | Sequence[str]
+Asked = BeliefModel | Space | Sequence[str]
 
 
 def read_responses(
@@ -46,29 +49,39 @@ def read_responses(
     key: File | None = None,
     scale: Scale = None,
     where: Mapping[str, Any] | None = None,
+    condition: str | None = None,
+    covariates: Sequence[str] = (),
+    sequence: Mapping[str, Any] | None = None,
     publish_ids: bool = False,
-    carry: Mapping[str, str] | None = None,
     models: Mapping[str, BeliefModel] | None = None,
     designs: Collection[str] = (),
 ) -> Responses:
     """The valid responses in a file, a folder or several, and the reason for each other one.
 
     `questions` is a model or its questions, or has these by name for each model that a trial may
-    name. `carry` gives a name to each further column to keep, as text. The other arguments up to
-    `publish_ids` are the config's keys: see docs/files.md.
+    name. The other arguments up to `publish_ids` are the config's keys: see docs/files.md.
 
     Where a key or the responses say which model was printed, it is checked: pass `models` too if
     `questions` has only names. Those among them that are `designs` must be shown to be the same.
     """
     given = questions if isinstance(questions, Mapping) else {"model": questions}
     asked = {
-        name: tuple(m.questions if isinstance(m, BeliefModel) else m) for name, m in given.items()
+        name: tuple(m.questions if isinstance(m, BeliefModel | Space) else m)
+        for name, m in given.items()
     }
     roles = {role: name for role, name in (columns or {}).items() if name}
     aliases, parts = roles.pop("questions", {}), roles.pop("trials", {})
     kept = {c: v if isinstance(v, list | tuple | set) else [v] for c, v in (where or {}).items()}
     sheets = None if key is None else read_key(key)
-    study = Study(asked, response.lower(), roles, aliases, parts, sheets, scale, kept, carry or {})
+    carry = {
+        COVARIATE + c: c for c in ([covariates] if isinstance(covariates, str) else covariates)
+    }
+    carry |= {"condition": condition} if condition else {}
+    if sequence is not None:
+        if unknown := sequence.keys() - {*_OF_A_LOG, "repeats"}:
+            raise InputError(f"sequence takes game, step, answer and repeats, not {min(unknown)}.")
+        carry |= {role: sequence.get(role, role) for role in _OF_A_LOG}
+    study = Study(asked, response.lower(), roles, aliases, parts, sheets, scale, kept, carry)
     files = sources(file, key)
     found, empty = Gathered(study, len(files)), []
     named = [roles[role] for role in ("id", "model", "count") if role in roles]
@@ -90,10 +103,11 @@ def read_responses(
         valid.get(f"carried {CODE}", pd.Series("", valid.index)).groupby(valid["model"]).unique()
     )
     printed = {name: codes[m] for m, name in enumerate(asked) if m in codes}
-    check_printed({**given, **(models or {})}, printed, key, designs)
+    whole = {name: m for name, m in given.items() if isinstance(m, BeliefModel)}
+    check_printed({**asked, **whole, **(models or {})}, printed, key, designs)
     for item, value in responses.reading:
         log.info("%s: %s", item, value)
-    return responses
+    return replace(responses, repeats=bool(sequence and sequence.get("repeats")))
 
 
 def _joined(found: Gathered, empty: list[int]) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from vuma.files.cells import text_field, unescape
+from vuma.cells import text_field, unescape
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,8 +6,8 @@ from os import PathLike
 import numpy as np
 from numpy.typing import NDArray
 
+from vuma.cells import fold
 from vuma.errors import InputError
-from vuma.files.cells import fold
 from vuma.files.ids import id_column
 from vuma.files.tables import Table, read_table
 from vuma.studies.number_rules.listings import Listing

@@ -8,8 +8,8 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from vuma.beliefs import BeliefModel
+from vuma.cells import fold, number
 from vuma.errors import InputError
-from vuma.files.cells import fold, number
 from vuma.files.models import PRIOR, read_model
 from vuma.files.payoffs import read_payoffs
 from vuma.files.sheets import NAME_COLUMNS, open_sheet

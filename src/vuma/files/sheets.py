@@ -16,8 +16,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from vuma.cells import fold, number, tidy
 from vuma.errors import InputError
-from vuma.files.cells import fold, number, tidy
 
 log = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from vuma.files.cells import fold, heads_notes, number
+from vuma.cells import fold, heads_notes, number
 from vuma.files.results import rows_as_csv
 from vuma.files.tables import Table, read_table
 from vuma.spaces import YES_NO, Space

@@ -11,8 +11,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from vuma import cells
 from vuma.errors import InputError
-from vuma.files import cells
 from vuma.files.rounding import as_distributions
 from vuma.files.sheets import Row, Sheet, open_sheet
 

@@ -9,8 +9,8 @@ import pandas as pd
 import yaml
 from numpy.typing import NDArray
 
+from vuma.cells import fold
 from vuma.errors import InputError
-from vuma.files.cells import fold
 from vuma.files.tables import Table
 
 Indices = NDArray[Any]

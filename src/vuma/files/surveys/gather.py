@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from vuma.beliefs import Floats
+from vuma.cells import fold, words
 from vuma.errors import InputError
-from vuma.files.cells import fold, words
 from vuma.files.keys import CODE, sheet_id
 from vuma.files.surveys import people, verify
 from vuma.files.surveys.exports import Export, count

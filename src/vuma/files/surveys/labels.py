@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache
 
-from vuma.files.cells import fold, words
+from vuma.cells import fold, words
 
 UNKNOWN = -1
 _GRID_ITEM = re.compile(r"(.*)(?: \[| - )(.+)")  # as Google Forms and Qualtrics head them

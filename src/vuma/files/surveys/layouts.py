@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from vuma.files.cells import fold, number, words
+from vuma.cells import fold, number, words
 from vuma.files.surveys import values
 from vuma.files.surveys.exports import Export
 from vuma.files.surveys.labels import UNKNOWN, Block, whole_words

@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from vuma.files.cells import fold, words
+from vuma.cells import fold, words
 from vuma.files.ids import ACCOUNT, PERSON, VISIT, id_columns
 from vuma.files.keys import sheet_id
 from vuma.files.surveys.exports import Export, Indices, count, groups

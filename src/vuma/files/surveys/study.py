@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vuma.behaviour.kinds import KINDS, RANK, Kind
+from vuma.cells import fold, words
 from vuma.errors import InputError
-from vuma.files.cells import fold, words
 from vuma.files.keys import Key, sheet_id
 from vuma.files.surveys import values
 from vuma.files.surveys.labels import UNKNOWN, Labels
@@ -27,7 +27,6 @@ _WORDS = {
     (False, True): r"\b(rat(e|ed|ings?)|scores?|likert)\b",
     (True, False): r"\b(choice\b|cho+se)",
 }
-_OWN_COLUMNS = ("participant", "offer", "given", "file", "row", "model", "people", "reason")
 
 
 @dataclass(frozen=True)
@@ -52,8 +51,6 @@ class Study:
         for names in (self.questions, *self.questions.values()):
             if len(set(map(fold, names))) < len(names):
                 raise InputError(f"Names must differ in more than case: {', '.join(names)}.")
-        if taken := set(self.carry) & set(_OWN_COLUMNS):
-            raise InputError(f"`carry` cannot use the name {taken.pop()!r}, which is vuma's own.")
         _check("model", self.trials.values(), self.questions)
         asked = [question for each in self.questions.values() for question in each]
         in_key = [question for sheet in (self.key or {}).values() for question in sheet.values()]

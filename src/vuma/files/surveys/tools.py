@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from vuma.files.cells import fold, number, tidy
+from vuma.cells import fold, number, tidy
 from vuma.files.surveys.exports import Export, firsts, groups
 from vuma.files.surveys.study import Study
 from vuma.files.tables import Table

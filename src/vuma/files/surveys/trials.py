@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from vuma.beliefs import Floats
+from vuma.cells import words
 from vuma.errors import InputError
-from vuma.files.cells import words
 from vuma.files.surveys import values
 from vuma.files.surveys.exports import Export, Indices, count, firsts, groups
 from vuma.files.surveys.labels import UNKNOWN

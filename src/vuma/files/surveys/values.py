@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from vuma.files.cells import fold, may_be_thousands, number
+from vuma.cells import fold, may_be_thousands, number
 
 MISSING = {"", "-", "--", ".", "[]", "na", "n/a", "#n/a", "nan", "none", "null", "undefined"}
 _UNANSWERED = -99  # Qualtrics' code for a question that was seen and skipped

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from vuma.behaviour.kinds import RANK, RATING
+from vuma.cells import fold, number
 from vuma.errors import InputError
-from vuma.files.cells import fold, number
 from vuma.files.surveys import values
 from vuma.files.surveys.exports import Export, Indices, count, groups
 from vuma.files.surveys.labels import UNKNOWN

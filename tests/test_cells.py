@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from vuma.files.cells import escape, fold, number, unescape
+from vuma.cells import escape, fold, number, unescape
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from decimal import Decimal
 
 # A spreadsheet runs a cell that starts so. Apostrophes are counted in, to keep `escape` invertible.
@@ -13,6 +14,8 @@ _DECIMAL = re.compile(r"-?\d{1,99}(?:\.\d+)?")  # most cells, and the quick way
 _SIGNS = str.maketrans(",\u066b\u2212\u2013\u066a", "..--%")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _INVISIBLE = "\0\ufeff\u200b\u200e\u200f"
+
+_YES_OR_NO = {"yes": 0, "y": 0, "true": 0, "1": 0, "no": 1, "n": 1, "false": 1, "0": 1}
 
 
 def escape(text: str) -> str:
@@ -40,6 +43,19 @@ def tidy(cell: str) -> str:
 def fold(name: str) -> str:
     """The form in which names are matched: letter case, spacing and Unicode form do not count."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").split())
+
+
+def answer_positions(answers: Sequence[str]) -> dict[str, int]:
+    """Which of a question's answers each folded cell names.
+
+    A question of one row in a model, such as "worn", may also be answered with yes or no.
+    """
+    known = {fold(name): position for position, name in enumerate(answers)}
+    if list(known) == ["no", "yes"]:
+        return {cell: 1 - position for cell, position in _YES_OR_NO.items()}
+    if list(known)[1:] in (["no"], [f"not {fold(answers[0])}"]):
+        return _YES_OR_NO | known
+    return known
 
 
 def words(text: str) -> str:

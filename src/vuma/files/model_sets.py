@@ -1,0 +1,43 @@
+"""The models of a study: a file, a space, or a folder in which each file is a model."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+from vuma.beliefs import BeliefModel
+from vuma.cells import fold
+from vuma.errors import InputError
+from vuma.files.models import MAX_PROBABILITIES
+from vuma.files.scores import read_model_or_space
+from vuma.files.sheets import WORKBOOKS
+from vuma.spaces import Space
+
+MAX_MODELS = 10_000
+
+
+def read_models(
+    path: str | PathLike[str], *, space: bool = False, ignore: Sequence[str] = ()
+) -> dict[str, BeliefModel]:
+    """The model in a file, or those in a folder, each named by its file's stem.
+
+    A space becomes a model. `space`, or columns to `ignore`, settle that the files are spaces.
+    """
+    path, models, size = Path(path), {}, 0
+    files = [path]
+    if path.is_dir():
+        endings = (".csv", ".tsv", *WORKBOOKS)
+        files = sorted(file for file in path.glob("[!.~]*") if file.suffix.lower() in endings)
+    if not 0 < len(files) <= MAX_MODELS:
+        raise InputError(
+            f"{path} must hold 1 to {MAX_MODELS:,} CSV, TSV or xlsx files, not {len(files):,}."
+        )
+    seen: dict[str, Path] = {}
+    for file in files:
+        if (twin := seen.setdefault(fold(file.stem), file)) != file:
+            raise InputError(f"{twin} and {file} would be one model: remove or rename one.")
+        found = read_model_or_space(file, space=space, ignore=ignore)
+        models[file.stem] = found.model() if isinstance(found, Space) else found
+        size += models[file.stem].likelihood.size
+        if size > MAX_PROBABILITIES and len(files) > 1:
+            raise InputError(f"The models in {path} have over {MAX_PROBABILITIES:,} probabilities.")
+    return models
