@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import comb
 
 from vuma.behaviour.noise import Followers, Indices, NoiseModel
 from vuma.behaviour.order import log_chance
@@ -45,6 +46,10 @@ class Kind:
     def predict(self, usefulness: Floats) -> Floats:
         """The mid-ranks (..., Q) of a faultless follower, as far as this kind can show them."""
         return ranks(usefulness)
+
+    def faultless(self, predicted: Floats) -> Floats:
+        """A response (..., Q) that a follower gives if they show what is `predicted`."""
+        return predicted
 
     def matches(self, rankings: Floats, predicted: Floats) -> Mask:
         """Whether rankings show every preference that is `predicted`. Both broadcast to (..., Q).
@@ -124,14 +129,65 @@ class Rating(Kind):
         return np.where(could_match, super().chance(rankings, predicted), 0.0)
 
 
-class Choice(Kind):
-    """One question, marked 1 among zeros. It shows only which questions a norm puts first."""
+class _Marked(Kind):
+    """Questions marked 1 among zeros. As a ranking, those that are marked have the rank 1."""
 
-    name, entry, mean = "choice", "mark such as 1 or 0", "Share of choices"
-    marks = single = True
+    entry, marks = "mark such as 1 or 0", True
+    verb: str
 
     def faults(self, values: Floats) -> Iterator[tuple[Mask, str]]:
         yield (values != 0) & (values != 1), "the response to {!r} is no mark such as 1 or 0"
+
+    def shares(self, rankings: Floats) -> Floats:
+        return np.where(rankings == 1, 1.0, 0.0)
+
+    def share_words(self, questions: Sequence[str]) -> list[str]:
+        return [f"{self.verb} {question}" for question in questions]
+
+
+class Selection(_Marked):
+    """Any subset of the questions. A norm says which are taken first, but not how many are.
+
+    So a selection is a ranking in two tiers, 1 and 2, and chance deals out as many marks.
+    """
+
+    name, mean, verb = "selection", "Share who selected it", "selected"
+
+    def ranks(self, values: Floats) -> Floats:
+        return 2 - values
+
+    def faultless(self, predicted: Floats) -> Floats:
+        return np.where(_first(predicted), 1.0, 2.0)
+
+    def chosen(self, rankings: Floats) -> Mask:
+        chosen: Mask = rankings == 1
+        return chosen
+
+    def matches(self, rankings: Floats, predicted: Floats) -> Mask:
+        """Whether some are selected and some left, and none that is left is the more useful."""
+        worst = np.where(rankings == 1, predicted, -np.inf).max(-1)
+        best_left = np.where(rankings == 1, np.inf, predicted).min(-1)
+        matched: Mask = (worst <= best_left) & np.isfinite(worst) & np.isfinite(best_left)
+        return matched
+
+    def chance(self, rankings: Floats, predicted: Floats) -> Floats:
+        rankings, predicted = np.broadcast_arrays(rankings, predicted)
+        marks, size = (rankings == 1).sum(-1), rankings.shape[-1]
+        last = np.take_along_axis(np.sort(predicted), marks[..., None] - 1, -1)
+        ways = comb((predicted == last).sum(-1), marks - (predicted < last).sum(-1))
+        return np.where((marks > 0) & (marks < size), ways / comb(size, marks), 0.0)
+
+    def words(self, ranking: Floats, questions: Sequence[str]) -> str:
+        return " + ".join(np.compress(ranking == 1, questions)) or "none"
+
+
+class Choice(_Marked):
+    """One question. It shows only which questions a norm puts first."""
+
+    name, mean, verb, single = "choice", "Share of choices", "chose", True
+
+    def faults(self, values: Floats) -> Iterator[tuple[Mask, str]]:
+        yield from super().faults(values)
         yield values.sum(1) == 0, "no question is chosen"
         yield values.sum(1) > 1, "more than one question is chosen"
 
@@ -152,12 +208,6 @@ class Choice(Kind):
     def words(self, ranking: Floats, questions: Sequence[str]) -> str:
         return _tiers(ranking, questions)[0]
 
-    def shares(self, rankings: Floats) -> Floats:
-        return np.where(rankings == 1, 1.0, 0.0)
-
-    def share_words(self, questions: Sequence[str]) -> list[str]:
-        return [f"chose {question}" for question in questions]
-
     def log_likelihood(
         self, noise: NoiseModel, usefulness: Floats, situation: Indices, rankings: Floats
     ) -> Floats:
@@ -176,8 +226,8 @@ class Choice(Kind):
         return choices.take(noise.choose(rng, usefulness, who), axis=0)
 
 
-RANK, RATING, CHOICE = Rank(), Rating(), Choice()
-KINDS = {kind.name: kind for kind in (RANK, RATING, CHOICE)}
+RANK, RATING, CHOICE, SELECTION = Rank(), Rating(), Choice(), Selection()
+KINDS = {kind.name: kind for kind in (RANK, RATING, CHOICE, SELECTION)}
 
 
 def _pairs(questions: int) -> tuple[Indices, Indices]:

@@ -54,6 +54,17 @@ def test_chance_is_the_share_of_possible_responses_that_match_whatever_the_norm_
     np.testing.assert_allclose(chance, exact_matches(possible, WEAK_ORDERS, kind).mean(0))
 
 
+def test_a_selection_matches_if_it_could_be_the_top_of_the_norms_order():
+    subsets = 2.0 - np.array(list(product([0, 1], repeat=4)))
+    matches = exact_matches(subsets, WEAK_ORDERS, "selection")
+    for subset, row in zip(subsets, matches, strict=True):
+        taken, left = WEAK_ORDERS[:, subset == 1], WEAK_ORDERS[:, subset == 2]
+        slow = taken.max(1) <= left.min(1) if taken.size and left.size else False
+        assert (row == slow).all()
+    by_size = [matches[subsets.sum(1) == subset.sum()].mean(0) for subset in subsets]
+    np.testing.assert_allclose(chance_of_match(subsets, WEAK_ORDERS, "selection"), by_size)
+
+
 def test_chance_for_ratings_deals_out_the_persons_own_ratings():
     shuffles = STRICT.astype(int) - 1
     slow = [exact_matches(given[shuffles], WEAK_ORDERS, "rating").mean(0) for given in WEAK_ORDERS]

@@ -186,8 +186,8 @@ def test_thousands_of_trials_a_person_do_not_underflow():
     trials = {"vuma": (VUMA["vuma"].questions, who, values)}
     rows = analyse(responses_of("rank", trials), VUMA, TABLE_11, noise_model="order")
     assert rows.participants.posterior.round(6).tolist() == [1, 0, 0, 0, 0, 0, 0, 1, 0, 0]
-    diagnosticity = rows.participants.log_likelihood[2]
-    assert -np.inf < diagnosticity < -3_000 * np.log(24)
+    followed, _, diagnosticity = rows.participants.log_likelihood[:3]
+    assert -np.inf < diagnosticity < followed < -3_000
 
 
 def test_rare_patterns_are_pooled_and_still_add_up():

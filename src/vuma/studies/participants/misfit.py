@@ -53,7 +53,7 @@ def unexplained(
             chance = np.sum(people[:, :-1].T * np.exp(log_p[groups.followed]))
             chance += people[:, -1].sum() * np.exp(log_chance(ranking[0]))
             # A ranking with ties has the probability of all orderings that fit it, not its own.
-            whole = kind.marks or len(np.unique(ranking)) == ranking.size
+            whole = kind.single or len(np.unique(ranking)) == ranking.size
             expected = chance * weight.sum() if whole else np.nan
             found = [kind.words(ranking[0], offer.questions), offer.model, most, expected]
     return dict(zip(UNEXPLAINED, found, strict=True))

@@ -67,7 +67,7 @@ def pattern_table(
     """
     kind, offer = stimuli.kind, stimuli.responses.offers[block.offer]
     predicted = kind.predict(block.usefulness[0])
-    rankings = np.vstack([block.rankings, predicted])
+    rankings = np.vstack([block.rankings, kind.faultless(predicted)])
     first, which = distinct_rows(rankings)
     rankings = rankings[first]
     people = np.bincount(which[block.response], stimuli.responses.counts[block.person], len(first))
