@@ -124,6 +124,11 @@ class Labels:
                 items.append((label, items[-1][1] if items and before in _TIE else len(items) + 1))
         return tuple(items) if clear and items else ((UNKNOWN, math.inf),)
 
+    def only(self, cell: str) -> int:
+        """The label, if `cell` holds just one."""
+        found = {self.lookup[name] for name in self._pattern.findall(fold(cell))}
+        return found.pop() if len(found) == 1 else UNKNOWN
+
     def named_in(self, cell: str) -> bool:
         """Whether `cell` is a label or a list of them, rather than a sentence that has one."""
         labels = [label for label, _ in self.listed(cell)] if self.within(cell) else [UNKNOWN]

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from vuma.cells import fold, number, words
+from vuma.cells import fold, words
 from vuma.files.surveys import values
 from vuma.files.surveys.exports import Export
 from vuma.files.surveys.labels import UNKNOWN, Block, whole_words
@@ -63,6 +63,14 @@ def propose(export: Export, study: Study, reserved: Collection[int]) -> list[Can
     cells = {c: _named_cells(export, study, c) for c, title in enumerate(titles) if title}
     grids = list(_grids(export, study, titles))
     lists = [] if study.kind.measures else list(_lists(export, study, cells))
+    if study.kind.marks:  # a ticked box may hold its own label
+        ticks = {
+            c
+            for grid in grids
+            for c in grid.columns
+            if len(cells[c].index.drop(values.MISSING, errors="ignore")) < 3
+        }
+        lists = [each for each in lists if not ticks.issuperset(each.columns)]
     # With questions called 1, 2 and 3, a column `rank 1` may be a question's or a place's.
     for grid, places in product(grids, lists):
         if any(places.columns.values()) and set(places.columns) <= set(grid.columns):
@@ -248,4 +256,4 @@ def _lists(export: Export, study: Study, cells: dict[int, Any]) -> Iterator[Cand
 
 
 def _numbers(texts: Iterable[str]) -> bool:
-    return not any(math.isnan(number(text)) for text in texts)
+    return all(re.fullmatch(r"[\d\W]+", text) for text in texts)

@@ -16,16 +16,12 @@ from vuma.files.surveys import values
 from vuma.files.surveys.labels import UNKNOWN, Labels
 
 ROLES = ("id", "model", "trial", "question", "response", "count", "sheet")
-# By whether a kind marks questions, and whether it measures them.
-_HEADERS = {
-    (False, False): ("rank", "ranks", "ranking", "ordering"),
-    (False, True): ("rating", "ratings"),
-    (True, False): ("choice", "chosen"),
-}
-_WORDS = {
-    (False, False): r"\b(rank|order|sort)",
-    (False, True): r"\b(rat(e|ed|ings?)|scores?|likert)\b",
-    (True, False): r"\b(choice\b|cho+se)",
+# For each kind, the headers that say outright that they hold it, and words that speak of it.
+_WORDING = {
+    "rank": (("rank", "ranks", "ranking", "ordering"), r"\b(rank|order|sort)"),
+    "rating": (("rating", "ratings"), r"\b(rat(e|ed|ings?)|scores?|likert)\b"),
+    "choice": (("choice", "chosen"), r"\b(choice\b|cho+se)"),
+    "selection": (("selection", "selections", "selected", "chosen"), r"\b(select|tick|cho+se)"),
 }
 
 
@@ -67,14 +63,18 @@ class Study:
         return self.kind is RANK
 
     @property
+    def is_selection(self) -> bool:
+        return self.kind.marks and not self.kind.single
+
+    @property
     def headers(self) -> tuple[str, ...]:
         """The headers that say outright that their column holds the responses."""
-        return _HEADERS[self.kind.marks, self.kind.measures]
+        return _WORDING[self.kind.name][0]
 
     def says(self, name: str, kind: Kind | None = None) -> bool:
         """Whether words in a header speak of this kind of response, or of another `kind`."""
         kind = kind or self.kind
-        return re.search(_WORDS[kind.marks, kind.measures], words(name)) is not None
+        return re.search(_WORDING[kind.name][1], words(name)) is not None
 
     @cached_property
     def mentioned(self) -> set[str]:

@@ -206,7 +206,7 @@ def _fields(prefix: str, answers: dict[str, object], from_zero: bool) -> Iterato
         if isinstance(value, dict):
             yield from _fields(f"{prefix}{name}.", value, from_zero)
         elif isinstance(value, list):
-            yield prefix + name, " | ".join(map(str, value)) or "null"
+            yield prefix + name, " | ".join(map(str, value)) or "[]"
         else:  # never empty, which marks a screen without this field
             value = value + 1 if isinstance(value, int) and from_zero else value
             yield prefix + name, "null" if value is None else tidy(str(value)) or "null"

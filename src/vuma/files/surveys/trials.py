@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from vuma.beliefs import Floats
-from vuma.cells import words
+from vuma.cells import fold, words
 from vuma.errors import InputError
 from vuma.files.surveys import values
 from vuma.files.surveys.exports import Export, Indices, count, firsts, groups
@@ -83,6 +83,10 @@ def _trial_rows(export: Export, rows: pd.DataFrame, candidate: Candidate, study:
     if candidate.layout == "grid" or not export.shared.issuperset(columns):
         return filled
     named = export.parsed(columns[0], study.labels.named_in) > 0
+    if study.is_selection:  # nothing ticked, unless others answered something else at that point
+        step = export.codes[:, export.require("trial_index", "time_elapsed")]
+        empty = export.parsed(columns[0], "[]".__eq__) > 0
+        named |= empty & (np.isin(step, step[named]) | ~np.isin(step, step[filled & ~empty]))
     model = export.find(study.columns.get("model", "model"))
     if model is not None and export.codes[named, model].any():
         alike = groups(*export.codes[:, screen_columns(export)].T)
@@ -100,13 +104,22 @@ def _row_entries(
     label = np.array(list(candidate.columns.values()), np.int32)[column]
     entries = pd.DataFrame({"given": given, "label": label, "cell": cells[given, column]})
     if candidate.layout == "grid":
-        return entries.assign(value=_parsed(export, entries["cell"].to_numpy(), study.parse))
+        value = _parsed(export, entries["cell"].to_numpy(), study.parse)
+        if study.kind.marks:  # a ticked box may hold its own label
+            own = _parsed(export, entries["cell"].to_numpy(), study.labels.only) == label
+            value[own & np.isinf(value)] = 1
+        return entries.assign(value=value)
     items = [
         (code, *item)
         for code in entries["cell"].unique().tolist()
         if study.labels.named_in(text := export.texts[code]) or not values.is_missing(text)
         for item in study.labels.listed(text)
     ]
+    if study.is_selection:  # which says outright that nothing is selected
+        nothing = [
+            c for c in entries["cell"].unique() if fold(export.texts[c]) in ("none", "[]", "-")
+        ]
+        items += [(code, UNKNOWN, 1) for code in nothing]
     check_size(export, len(items), MAX_ENTRIES, "responses to single questions")
     listed = pd.DataFrame(items, columns=["cell", "label", "value"])
     listed = listed.astype({"cell": np.int32, "label": np.int32, "value": float})
@@ -177,6 +190,10 @@ def _judge(export: Export, reading: Reading, study: Study) -> None:
     offered = study.meant[:, slice(None) if candidate.layout == "list" else [*labels.values()]]
     reasons = np.full(len(model), "invalid: names no model of this study", object)
     place, said = np.zeros(len(model), np.int32), np.zeros(len(model))
+    # A blank selects nothing, unless the table has a way of its own to say so.
+    chose = np.bincount(given[entries["label"] >= 0], minlength=len(model)) > 0
+    says_none = (value == 0).any() or (candidate.layout == "list" and not chose[given].all())
+    blank = study.is_selection and not says_none
     of_model = pd.Series(given).groupby(model[given]).indices
     for m, own in pd.Series(model).groupby(model).indices.items():
         if (number := int(str(m))) == UNKNOWN:
@@ -190,7 +207,9 @@ def _judge(export: Export, reading: Reading, study: Study) -> None:
         reason, valid = np.full(len(own), "", object), np.ones(len(own), bool)
         cells = place[given[at]], position[question[at]], value[at], percent[at]
         listed, is_log = candidate.layout == "list", export.is_log and candidate.layout == "long"
-        for holds, text in _faults(table, *cells, np.isin(asked, offered), listed, is_log, study):
+        for holds, text in _faults(
+            table, *cells, np.isin(asked, offered), listed, is_log, blank, study
+        ):
             new = valid & (holds if holds.ndim == 1 else holds.any(axis=1))
             texts = np.array([text.format(name) for name in names if new.any()], object)
             reason[new] = text if holds.ndim == 1 else texts[holds[new].argmax(axis=1)]
@@ -209,6 +228,7 @@ def _faults(
     offered: Indices,
     listed: bool,
     by_screen: bool,
+    blank: bool,
     study: Study,
 ) -> Iterator[tuple[Indices, str]]:
     """Fill in `table` (P, Q) from entries (E,), and give the faults as `Kind.faults` does."""
@@ -217,8 +237,9 @@ def _faults(
         return np.bincount(row[entry], minlength=len(table))
 
     kind, stray, known = study.kind, column < 0, (column >= 0) & ~np.isnan(value)
-    yield times(known | (stray & listed)) == 0, NO_RESPONSE
-    unclear = (times(stray & (kind.marks | np.isinf(value))) > 0) | (times(known) == 0)
+    yield (times(known | (stray & listed)) == 0) & (not blank), NO_RESPONSE
+    unclear = times(stray & (kind.single | np.isinf(value))) > 0
+    unclear |= (times(known) == 0) & (not study.is_selection)
     yield unclear & listed, "invalid: names something other than the model's questions"
     table[row[known], column[known]] = value[known]
     again, repeated = np.zeros(len(row), bool), np.zeros(table.shape, bool)

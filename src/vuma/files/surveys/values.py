@@ -13,9 +13,8 @@ MISSING = {"", "-", "--", ".", "[]", "na", "n/a", "#n/a", "nan", "none", "null",
 _UNANSWERED = -99  # Qualtrics' code for a question that was seen and skipped
 _CODES = (-9999, -999, -98, -97, -88, -77, -66, -9, -8, -7, -1, 77, 88, 98, 99, 888, 999, 9999)
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
-_MARKS = dict.fromkeys(("x", "yes", "y", "true", "chosen", "\u2713"), 1.0) | dict.fromkeys(
-    ("no", "n", "false"), 0.0
-)
+_MARKS = dict.fromkeys(("x", "yes", "y", "true", "chosen", "selected", "\u2713"), 1.0)
+_MARKS |= dict.fromkeys(("no", "n", "false", "not selected"), 0.0)
 _DIGITS = r"([-+\u2212\u2013]?\d+(?:[.,]\d+)?)"
 # A letter must stand beside it, since (1) and 1- may be negative and #DIV/0! is no rating.
 _NUMBER_IN_WORDS = re.compile(

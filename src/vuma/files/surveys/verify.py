@@ -130,14 +130,39 @@ def _misnamed(reading: Reading, study: Study) -> list[str]:
     return study.labels.missing(entries["label"].unique()) if often else []
 
 
+def _other_marks(export: Export, reading: Reading, study: Study) -> InputError | None:
+    """The evidence that responses are selections, or that selections are not."""
+    entries = reading.entries[reading.entries["label"] >= 0].dropna()
+    given, listed = reading.trials["given"], reading.candidate.layout == "list"
+    marks = np.bincount(entries["given"][entries["value"] == 1], minlength=len(given))[given]
+    other, several, total = "selection", (marks > 1).sum(), np.count_nonzero(marks)
+    if study.is_selection:
+        other = "ordering" if several else "choice"
+        ordered = any(">" in export.texts[code] for code in entries["cell"].unique())
+        differs = (listed and ordered) or (not several and total == len(marks) > 9)
+    elif study.kind.single:
+        differs = several > 1 and 5 * several > total
+    else:
+        differs = several > 1 and not listed and entries["value"].isin([0, 1]).all()
+    if study.scale or not differs:
+        return None
+    return export.ask(
+        f"{describe(export, reading.candidate)} look like {other}s"
+        f"{', as from ticked boxes' * (other == 'selection')}, but `response` is {study.response}.",
+        [
+            (f"if they are {other}s", {"response": other}),
+            (f"if they are {study.kind.name}s", {"scale": [int(study.is_rank), 1 + study.is_rank]}),
+        ],
+    )
+
+
 def _other_kind(export: Export, reading: Reading, study: Study, named: bool) -> InputError | None:
     """The evidence that ranks are ratings, or that ratings are ranks."""
+    if doubt := _other_marks(export, reading, study):
+        return doubt
     if reading.candidate.layout == "list" or study.kind.marks:
         return None
     value, found = reading.entries["value"].dropna(), describe(export, reading.candidate)
-    marks = reading.entries["given"][value.index].value_counts()
-    if study.is_rank and not study.scale and (value == 1).all() and (marks > 1).sum() > 1:
-        return export.error(f"{found} hold only ones, as ticked boxes do, and no ranks.")
     unsaid = reading.candidate.name and not (
         named or study.scale or study.says(reading.candidate.name)
     )
