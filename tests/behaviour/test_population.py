@@ -23,7 +23,9 @@ def test_the_sampler_agrees_with_plain_averaging_over_the_prior(chains, repeats)
     evidence = Weighing(RANK, Order(), 8, 3).add(block).evidence(np.arange(3))
     counts = np.bincount(evidence.pattern)[None]
     group, patterns = np.array([0, 1, 1, 2]), np.arange(counts.size)[None]
-    found = sample(rng, evidence, group, patterns, counts, chains, 32_000 // chains, 16_000)
+    # Few chains estimate the risk roughly, so the study is sampled several times over.
+    patterns, counts = (each.repeat(64 // chains, 0) for each in (patterns, counts))
+    found = sample(rng, evidence, group, patterns, counts, chains, 500, 16_000)
 
     size = 100_000
     by_group, split = rng.dirichlet([0.5, 0.5, 1], size), rng.random(size)
@@ -39,9 +41,9 @@ def test_the_sampler_agrees_with_plain_averaging_over_the_prior(chains, repeats)
     weight /= weight.sum()
 
     shares = weight @ (by_group[:, group] * within)
-    assert found.shares[0].mean(0) == pytest.approx(shares, abs=0.015)
-    assert found.quantiles[0, :, 0].mean() == pytest.approx(weight @ style.typical, abs=0.015)
-    assert found.omnibus_risk[0] == pytest.approx(risk, abs=0.015)
+    assert found.shares.mean((0, 1)) == pytest.approx(shares, abs=0.015)
+    assert found.quantiles[..., 0].mean() == pytest.approx(weight @ style.typical, abs=0.015)
+    assert found.omnibus_risk.mean() == pytest.approx(risk, abs=0.015)
     protected = (1 - risk) * np.bincount(by_group.argmax(1), weight) + risk / 3
     assert found.protected_exceedance()[0] == pytest.approx(protected, abs=0.02)
 

@@ -20,6 +20,7 @@ from vuma.beliefs import Floats
 
 ENSEMBLE = 8  # from this many chains on, each learns from the others where to go
 _LANDMARKS = 32  # from each chain
+_CROWD = 10  # people to a pattern
 
 
 @dataclass
@@ -138,6 +139,11 @@ class _Chains:
         self.likelihood = evidence.at(Style.at(self.quantiles), self.patterns)
         self.mixed = _mix(self.likelihood, self.shares)
         self.followers = np.zeros(self.shares.shape)
+        # Unless many share each pattern, it is faster to draw people's norms one by one.
+        self.person: Indices | None = None  # each one's place among the counts
+        if self.counts.sum() <= _CROWD * np.count_nonzero(self.counts):
+            self.person = np.arange(self.counts.size).repeat(self.counts.ravel())
+            self.first = self.person // self.counts.shape[1] * len(group)
         self.finest = np.minimum(0.5 / np.sqrt(self.counts.sum(1, keepdims=True)), 0.25)
 
     def warm_up(self, steps: int) -> None:
@@ -161,17 +167,20 @@ class _Chains:
         self.mixed = _mix(self.likelihood, self.shares)
 
     def _draw_followers(self) -> Floats:
-        if self.counts.max() > 1:
+        if self.person is None:
             membership = self.likelihood * self.shares[:, None]
             membership /= np.einsum("epc->ep", membership)[..., None]
             drawn: Floats = np.einsum("epc->ec", self.rng.multinomial(self.counts, membership))
             return drawn
-        # With many trials each person has a pattern of their own, and this is four times as fast.
-        rising = np.tri(self.shares.shape[1]) * self.shares[:, None]
-        edges = rising @ self.likelihood.swapaxes(1, 2)
-        beyond = edges > edges[:, -1:] * self.rng.random((len(edges), 1, edges.shape[2]))
-        at_most: Floats = np.einsum("ecp,ep->ec", beyond, self.counts)
-        return np.diff(at_most, prepend=0)
+        rows, columns = self.shares.shape
+        edges = np.empty((columns, *self.counts.shape), np.float32)
+        rising = np.tri(columns, dtype=np.float32) * self.shares[:, None].astype(np.float32)
+        np.matmul(rising, self.likelihood.swapaxes(1, 2), out=edges.swapaxes(0, 1))
+        edges = edges.reshape(columns, -1).take(self.person, axis=1)
+        drawn_at = edges[-1] * self.rng.random(len(self.person), np.float32)
+        column = (edges[:-1] <= drawn_at).sum(0, dtype=np.uint16)
+        followers = np.bincount(self.first + column, minlength=rows * columns)
+        return followers.reshape(rows, columns).astype(float)
 
     def _metropolis(self, number: int) -> None:
         """Move the style, with steps of many sizes, so that nothing needs tuning."""
