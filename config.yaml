@@ -105,9 +105,9 @@ designs:
 power:
   rankings:
     models: [five_norms, vuma_experiment]
-    noise: [0.1, 0.3]
-    participants: [10, 15, 20, 30, 40, 60, 80]
-    simulations: 100
+    noise: 0.3
+    targets: 0.8
+    simulations: 60 # enough to compare designs; leave it out before you commit to a sample
 
 # Sequences of questions: the best plan beside each norm's greedy plan.
 plans:

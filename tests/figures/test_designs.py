@@ -19,6 +19,8 @@ def test_models_without_separations_say_so():
 def test_the_recovery_matrix_has_the_followed_norm_in_rows():
     cells = [("z", "z", 0.9), ("z", "a", 0.1), ("a", "z", 0.3), ("a", "a", 0.7)]
     table = pd.DataFrame(cells, columns=["generating", "recovered", "share"])
-    (axes,) = draw_recovery(table.assign(model="m", noise=0.1, participants=20)).axes
+    (axes,) = draw_recovery(
+        table.assign(model="m", noise_model="order", noise=0.1, participants=20)
+    ).axes
     shown = {text.get_position(): text.get_text() for text in axes.texts}
     assert shown == {(0, 0): "90", (1, 0): "10", (0, 1): "30", (1, 1): "70"}

@@ -54,6 +54,7 @@ def test_the_norm_that_readers_of_counterbalanced_sheets_follow_is_recovered(
     story = {"questions": ["wears a hat", "trinkt Tee", "sings, loudly", "泳ぐ"]}
     design = {"norms": NORMS, "prior": [0.5, 0.95], "searches": 1, "sweeps": 20, "story": story}
     plan = {"models": "next", "noise": 0.15, "participants": 32, "simulations": 20}
+    plan["noise_model"] = "order"
     config = {"norms": NORMS, "designs": {"next": design}, "power": {"plan": plan}}
     snakemake(pytestconfig.rootpath, tmp_path, config)
     results = tmp_path / "results"

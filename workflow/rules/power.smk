@@ -4,27 +4,36 @@ POWER_TABLES = ("curves", "sample_sizes", "recovery", "separation")
 MODEL_POWER = {table: f"results/power/{{name}}/{{model}}/{table}.csv" for table in POWER_TABLES}
 
 
+def power_models(wildcards):
+    """The files and folders of one candidate, which every simulated person sees."""
+    members = settings.power[wildcards.name].sets.get(wildcards.model, [wildcards.model])
+    if isinstance(members, list):
+        return {name: model_file(name) for name in members}
+    return {wildcards.model: members.folder}
+
+
 def power_simulation(wildcards):
     study = settings.power[wildcards.name]
-    own_norms = settings.designs.get(wildcards.model, settings).norms
+    design = None if wildcards.model in study.sets else settings.designs.get(wildcards.model)
     return {
-        "model": model_file(wildcards.model),
+        "models": power_models(wildcards),
         "plan": {
-            "norms": study.norms or distinct(own_norms),
+            "norms": study.norms or distinct((design or settings).norms),
             **settings.pick("seed", "reference_trials"),
-            **study.pick("noise", "participants", "simulations", "recovery_participants"),
+            **(study.plan(design.response) if design else study.plan()),
         },
     }
 
 
 def power_minutes(wildcards):
     study = settings.power[wildcards.name]
-    people = sum(size + 20 for size in study.participants) * study.simulations
-    return 2 + people * len(study.noise) // 100_000
+    sizes = study.participants or [200] * 4 * len(study.targets)
+    people = sum(size + 50 for size in sizes) * study.simulations * (2 if study.conditions else 1)
+    return 2 + people * len(study.noise) * study.repeats // 20_000
 
 
 def power_parts(wildcards):
-    models = settings.power[wildcards.name].models
+    models = settings.power[wildcards.name].candidates
     return {
         table: [Path(path.format(name=wildcards.name, model=model)) for model in models]
         for table, path in MODEL_POWER.items()

@@ -47,7 +47,7 @@ class Section(BaseModel):
 
     def swept(self, *keys: str) -> list[str]:
         """Those of these `Sweep` keys that have several values."""
-        return [key for key in keys if len(getattr(self, key)) > 1]
+        return [key for key in keys if len(getattr(self, key) or ()) > 1]
 
     def pick(self, *keys: str) -> dict[str, Any]:
         """The values of these keys, for a job that depends on no others."""

@@ -1,5 +1,6 @@
 """The `designs` and `power` sections: the next experiment, and how many people it needs."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -14,6 +15,7 @@ from pydantic import (
 from vuma.config.base import (
     Count,
     Name,
+    Named,
     Norms,
     Probability,
     ProbabilityRange,
@@ -22,6 +24,7 @@ from vuma.config.base import (
     UserFile,
 )
 from vuma.studies.design.constraints import MAX_NORMS, Constraints
+from vuma.studies.design.plan import MAX_PEOPLE, Plan, Responding, Response
 from vuma.studies.design.story import Story
 
 CONSTRAINTS = ("questions", "hypotheses", "answers", "prior", "likelihood", "step", "answer_floor")
@@ -34,7 +37,7 @@ def _several(norms: list[str]) -> list[str]:
 
 
 Compared = Annotated[Norms, AfterValidator(_several)]
-Sample = Annotated[Count, Field(le=10_000)]
+Sample = Annotated[Count, Field(le=MAX_PEOPLE)]
 
 
 class CoverStory(Section):
@@ -69,6 +72,7 @@ class DesignStudy(Section):
     step: Probability = Constraints.step
     answer_floor: Probability = Constraints.answer_floor
     payoffs: UserFile | None = None
+    response: Response = Plan.response
     searches: Annotated[Count, Field(le=1_000)] | None = None
     sweeps: Count = Field(100, le=100_000)
     story: CoverStory = CoverStory()
@@ -95,12 +99,45 @@ class DesignStudy(Section):
         return self
 
 
+class ModelFolder(Section):
+    folder: UserFile
+
+
 class PowerStudy(Section):
-    models: Sweep[Name]
+    models: Sweep[Name] | None = None
+    sets: Named[Sweep[Name] | ModelFolder] = Field(default_factory=dict)
     norms: Compared | None = None
-    noise: Sweep[Probability] = Field([0.1, 0.3, 0.5])
-    participants: Sweep[Sample] = Field(
-        [6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 130, 160, 200, 300]
-    )
-    simulations: Count = Field(400, le=100_000)
-    recovery_participants: Sample = 20
+    response: Response | None = None
+    repeats: Count = Plan.repeats
+    population: Probability | Mapping[str, Probability] = Plan.population
+    conditions: dict[str, dict[str, Probability]] | None = None
+    noise: Sweep[Probability] = list(Plan.noise)
+    noise_model: Responding = Plan.noise_model
+    targets: Sweep[Probability] = list(Plan.targets)
+    participants: Sweep[Sample] | None = None
+    simulations: Count = Field(Plan.simulations, le=100_000)
+    recovery_participants: Sample = Plan.recovery_participants
+
+    @property
+    def candidates(self) -> list[str]:
+        """The models and sets that stand side by side."""
+        return [*(self.models or ()), *self.sets]
+
+    @property
+    def named_models(self) -> list[str]:
+        """Every name that must be a model's or a design's."""
+        members = [name for each in self.sets.values() if isinstance(each, list) for name in each]
+        return [*(self.models or ()), *members]
+
+    def plan(self, response: Response = Plan.response) -> dict[str, Any]:
+        """The arguments of `Plan`, for a candidate whose own `response` is this."""
+        return self.pick(*Plan.__dataclass_fields__) | {"response": self.response or response}
+
+    @model_validator(mode="after")
+    def _possible(self) -> Self:
+        if not self.candidates:
+            raise ValueError("needs models, or sets of them")
+        if len({name.casefold() for name in self.candidates}) < len(self.candidates):
+            raise ValueError("has a set with the name of one of its models: rename the set")
+        Plan(**self.plan())
+        return self

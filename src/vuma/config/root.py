@@ -19,6 +19,7 @@ from vuma.config.sizes import check_sizes
 from vuma.config.sparse import SparseStudy
 from vuma.errors import InputError
 from vuma.norms.names import NELSON, own_function
+from vuma.studies.design.plan import SEED
 
 
 class Figures(Section):
@@ -35,7 +36,7 @@ class OwnNorm(Section):
 class Config(Section):
     """A stage whose section is left out is switched off."""
 
-    seed: Whole = 2005
+    seed: Whole = SEED
     norms: Norms = list(NELSON)
     own_norms: dict[str, OwnNorm] = {}  # by the name of the function
     reference_trials: Count = Field(100_000, ge=100, le=2_000_000)
@@ -98,7 +99,7 @@ class Config(Section):
         known = [*self.models, *self.designs]
         named = {
             **{f"participants.{n}.model": s.model or [] for n, s in self.participants.items()},
-            **{f"power.{n}.models": s.models for n, s in self.power.items()},
+            **{f"power.{n}.models": s.named_models for n, s in self.power.items()},
             **{f"plans.{n}.model": [s.model] for n, s in self.plans.items() if s.model},
         }
         for key, models in named.items():

@@ -41,7 +41,7 @@ def check_sizes(config: "Config") -> None:
 
 
 def _settings(study: Section, *keys: str) -> int:
-    return prod(len(getattr(study, key)) for key in keys)
+    return prod(len(getattr(study, key) or [None]) for key in keys)
 
 
 def _sweeps(config: "Config") -> Iterator[tuple[str, Section, tuple[str, ...], int]]:
@@ -84,4 +84,4 @@ def _jobs(config: "Config") -> Iterator[tuple[int, str]]:
         count = comb(len(distinct(config.norms_without_payoffs)), 2) * len(cases.jobs())
         yield count, "raise limiting_cases.priors_per_job, or list fewer norms"
     for name, power in config.power.items():
-        yield len(power.models), f"list fewer power.{name}.models"
+        yield len(power.candidates), f"list fewer power.{name}.models"

@@ -50,7 +50,7 @@ def draw_separations(separation: pd.DataFrame) -> Figure:
 
 
 def draw_curves(curves: pd.DataFrame) -> Figure:
-    """Power against sample size: a row of panels for each model, a column for each noise."""
+    """Power against sample size: a panel for each model, noise model and level of noise."""
     figure, panels = _panels(curves, 2.2, 1.8, sharex=True, sharey=True)
     colour = colours(curves.norm)
     marker = dict(zip(colour, cycle("os^vDPX<>"), strict=False))
@@ -84,7 +84,7 @@ def draw_curves(curves: pd.DataFrame) -> Figure:
 
 
 def draw_recovery(recovery: pd.DataFrame) -> Figure:
-    """The model-recovery matrix of each model at each noise."""
+    """The model-recovery matrix of each model under each noise."""
     side = 0.27 * recovery.groupby("model").recovered.nunique().max()
     figure, panels = _panels(recovery, side + 0.1, side + 1.3, margin=1.5)
     for axes, panel in panels:
@@ -103,13 +103,17 @@ def draw_recovery(recovery: pd.DataFrame) -> Figure:
 def _panels(
     table: pd.DataFrame, width: float, height: float, margin: float = 0.6, **options: bool
 ) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]]]:
-    """A titled panel for each model and noise, with its rows."""
-    rows, columns = table.model.nunique(), table.noise.nunique()
+    """A titled panel for each model, noise model and noise, with its rows."""
+    panels = ["model", "noise_model", "noise"]
+    table = table.iloc[np.lexsort([pd.factorize(table[key])[0] for key in panels[::-1]])]
+    parts = [part for _, part in table.groupby(panels, sort=False)]
+    columns = table.noise.nunique() if table.noise.nunique() > 1 else table.noise_model.nunique()
+    rows = len(parts) // columns
     size = max(margin + width * columns, 4), 0.4 + height * rows
     figure, grid = new_figure(*size, rows, columns, squeeze=False, **options)
-    parts = [part for _, part in table.groupby(["model", "noise"], sort=False)]
     for axes, part in zip(grid.flat, parts, strict=True):
-        axes.set_title(f"{_short(part.model.iloc[0])}\nnoise {part.noise.iloc[0]:g}")
+        model, noise_model, noise = part[panels].iloc[0]
+        axes.set_title(f"{_short(model)}\n{noise_model} noise {noise:g}")
     return figure, list(zip(grid.flat, parts, strict=True))
 
 

@@ -1,13 +1,13 @@
 """The models of a study: a file, a space, or a folder in which each file is a model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
 from vuma.beliefs import BeliefModel
 from vuma.cells import fold
 from vuma.errors import InputError
-from vuma.files.models import MAX_PROBABILITIES
+from vuma.files.models import MAX_PROBABILITIES, read_model
 from vuma.files.scores import read_model_or_space
 from vuma.files.sheets import WORKBOOKS
 from vuma.spaces import Space
@@ -40,4 +40,15 @@ def read_models(
         size += models[file.stem].likelihood.size
         if size > MAX_PROBABILITIES and len(files) > 1:
             raise InputError(f"The models in {path} have over {MAX_PROBABILITIES:,} probabilities.")
+    return models
+
+
+def read_named(sources: Mapping[str, Path]) -> dict[str, BeliefModel]:
+    """The models of a config: a file's by the name that it has there, a folder's by their stems."""
+    models: dict[str, BeliefModel] = {}
+    for name, path in sources.items():
+        found = read_models(path) if path.is_dir() else {name: read_model(path)}
+        if twins := sorted(found.keys() & models.keys()):
+            raise InputError(f"Two models are called {twins[0]}: rename one.")
+        models |= found
     return models

@@ -6,8 +6,10 @@ from simulated_people import respond, responses_of
 
 from vuma.beliefs import BeliefModel, yes_or_no
 from vuma.errors import InputError
+from vuma.report.sections.power import finding
 from vuma.scoring import merit
 from vuma.studies.design.comparison import assess
+from vuma.studies.design.curves import LADDER, Curve
 from vuma.studies.design.power import power
 from vuma.studies.design.story import Story
 from vuma.studies.participants.analysis import analyse
@@ -24,6 +26,7 @@ PLAN = {
     "noise": [0.1, 0.4],
     "participants": [3, 15, 90],
     "simulations": 40,
+    "noise_model": "order",
     "recovery_participants": 15,
 }
 
@@ -31,7 +34,7 @@ PLAN = {
 @pytest.fixture(scope="module")
 def tables():
     models = {"new": NEW, "nelson": NELSON}
-    each = [assess(name, model, NORMS, 1, 1_000, **PLAN) for name, model in models.items()]
+    each = [assess(name, {name: model}, NORMS, 1, 1_000, **PLAN) for name, model in models.items()]
     return {kind: pd.concat([one[kind] for one in each], ignore_index=True) for kind in each[0]}
 
 
@@ -88,6 +91,7 @@ def test_power_is_how_often_the_full_analysis_names_the_norm():
         responses = responses_of("rank", {"new": (NEW.questions, np.arange(people), rankings)})
         named += analyse(responses, {"new": NEW}, NORMS).norms.winner.iloc[-1]
     plan = {"noise": [0.3], "participants": [people], "recovery_participants": people}
+    plan["noise_model"] = "order"
     expected = power(NEW, NORMS, 1, simulations=300, **plan).curves.power.iloc[-1]
     assert 0.2 < expected < 0.8
     assert binomtest(named, studies, expected).pvalue > 0.01
@@ -107,8 +111,81 @@ def test_a_seed_gives_the_same_curves_whatever_the_other_noise_levels(tables):
 
 
 @pytest.mark.parametrize(
-    "wrong", [{"noise": []}, {"noise": [2]}, {"participants": [0]}, {"simulations": 0}]
+    "wrong",
+    [
+        *({"noise": []}, {"noise": [2]}, {"participants": [0]}, {"participants": []}),
+        *({"simulations": 0}, {"repeats": 0}, {"targets": [80]}, {"response": "rating"}),
+        *({"population": 0.5}, {"population": {"impact": 0.7}}, {"population": {"positivity": 1}}),
+        {"population": {"impact": 0.5, "random": 0.5}},
+        {"conditions": {"young": {"impact": 1}}},
+        {"conditions": {"young": {"impact": 1}, "old": {"impact": 1}}},
+    ],
 )
 def test_an_impossible_plan_is_refused(wrong):
     with pytest.raises(InputError, match="For the model new"):
-        assess("new", NEW, NORMS, 1, 1_000, **PLAN | wrong)
+        assess("new", {"new": NEW}, NORMS, 1, 1_000, **PLAN | wrong)
+
+
+def at(size, model=NEW, norms=NORMS, **plan):
+    """The power of each norm with so many people."""
+    plan = {"noise": [0.3], "noise_model": "order", "simulations": 30} | plan
+    found = power(model, norms, participants=[size], recovery_participants=size, **plan)
+    return found.curves.set_index("norm").power
+
+
+def test_more_trials_give_more_power_and_a_choice_or_a_mixed_population_less():
+    once = at(15).mean()
+    assert at(15, repeats=3).mean() > once + 0.2
+    assert at(15, [NEW] * 3).mean() > once + 0.2
+    assert at(15, population=0.6).mean() < once - 0.1
+    assert at(15, response="choice").mean() < once - 0.1
+
+
+def test_a_set_tells_apart_what_one_of_its_models_cannot():
+    assert at(40, NELSON)["impact"] == 0
+    assert at(40, {"nelson": NELSON, "new": NEW})["impact"] > 0.8
+
+
+def test_a_named_population_has_the_curve_of_its_largest_share():
+    found = at(300, population={"impact": 0.7, "diagnosticity": 0.2, "random": 0.1})
+    assert found.index.tolist() == ["impact"]
+    assert found["impact"] > 0.7
+
+
+def test_a_large_difference_between_conditions_is_found_and_a_slight_one_is_not():
+    def conditions(share):
+        young = {"diagnosticity": share, "probability_gain": 1 - share}
+        return {"young": young, "old": dict(zip(young, reversed(young.values()), strict=True))}
+
+    large, slight = (at(60, conditions=conditions(share)) for share in (0.85, 0.51))
+    assert large.index.tolist() == ["diagnosticity", "probability_gain"]
+    assert large.min() > 0.85
+    assert slight.max() < 0.15
+
+
+@pytest.mark.parametrize("needed", [4, 9, 20, 21, 170, 1000, 1001])
+def test_the_search_finds_the_first_rung_that_is_enough(needed):
+    curve = Curve()
+    while wanted := curve.towards(0.8, 400, 20, settle=True):
+        for size, count in wanted.items():
+            curve.add(size, count, round(count * (0.82 if size >= needed else 0.4)))
+    enough = curve.crossing(0.8)[1]
+    assert enough == next((size for size in LADDER if size >= needed), None)
+    assert curve.studies.get(enough, 400) == 400
+    assert sum(curve.studies.values()) < 700
+
+
+def test_the_finding_gives_the_one_sample_that_serves_the_worst_case():
+    found = power(NEW, NORMS[2:], noise=[0.3], targets=[0.8], simulations=20, repeats=2)
+    sizes = found.sample_sizes
+    assert set(sizes.noise_model) == {"order", "softmax"}
+    assert found.needed == sizes.participants.max()
+    text = finding(sizes.assign(model="new"), found.curves)
+    assert f"with 2 rankings a person, needs {found.needed} participants." in text
+    assert "noise 0.3 under the worse of the order and softmax models" in text
+
+
+def test_the_finding_gives_no_sample_if_some_norm_cannot_be_found(tables):
+    text = finding(tables["sample_sizes"].query("model == 'nelson'"), tables["curves"])
+    assert "not enough at any size tried for" in text
+    assert "needs" not in text

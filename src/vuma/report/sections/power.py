@@ -6,8 +6,10 @@ from vuma.figures.names import words
 from vuma.report.run import Run
 from vuma.report.sections.section import FEW, Section, StudyReport
 from vuma.report.tables import Column, Table, filled, named
+from vuma.report.wording import counted, listed, percent
 
-_TARGET = 0.8
+_TARGET = 0.8  # the finding quotes the target nearest to this
+_RESPONSES = {"rank": "ranking", "choice": "choice"}
 
 
 def section(run: Run) -> Section:
@@ -16,10 +18,11 @@ def section(run: Run) -> Section:
         "power",
         "Power",
         "How many participants does a design need?",
-        "All of these participants are simulated. In each study everyone follows one norm, and "
-        "ranks the questions once, with noise from 0 (faultless) to 1 (random). Power is the "
-        "share of studies in which the participant analysis names that norm. Sample sizes are "
-        "the smallest of those tried, and a mixed population needs more.",
+        "All of these participants are simulated, with noise from 0 (faultless) to 1 (random) "
+        "that is independent from trial to trial. Power is the share of studies in which the "
+        "participant analysis names the norm that leads or, with two conditions, finds the "
+        "difference in its share. A sample size is the smallest of those tried that reaches the "
+        "target. Nobody knows beforehand which norm people follow, so plan for the worst.",
         studies,
         studies[:FEW],
     )
@@ -28,35 +31,52 @@ def section(run: Run) -> Section:
 def _study(run: Run, name: str) -> StudyReport:
     source = f"power/{name}/sample_sizes"
     sizes = run.table(source)
-    levels = sorted(sizes["noise"].unique())
-    noise = levels[len(levels) // 2]
-    typical = sizes[(sizes["noise"] == noise) & (sizes["target"] == _TARGET)]
-    models = typical.groupby("model", sort=False)
-    needs = ". Model ".join(f"{model} {_needs(rows)}" for model, rows in models)
-    finding = f"For {_TARGET:.0%} power in simulations at noise {noise:g}, model {needs}."
-
     targets = {target: sizes[sizes["target"] == target] for target in sizes["target"].unique()}
     last = targets[max(targets)]
     columns = filled(
         Column("Model", last["model"]),
         named("Norm", last["norm"]),
         Column("Noise", last["noise"]),
-        *(Column(f"For {t:.0%} power", rows["participants"], 0) for t, rows in targets.items()),
+        Column("Noise model", last["noise_model"]),
+        *(Column(f"For {percent(t)} power", r["participants"], 0) for t, r in targets.items()),
         Column("Note", last["note"]),
     )
     title = "Participants needed, from simulated studies"
     figures = [f"power_{name}_{kind}" for kind in ("separation", "curves", "recovery")]
-    return StudyReport(name, finding, [Table("sizes", title, source, columns)], figures)
+    text = finding(sizes, run.table(f"power/{name}/curves"))
+    return StudyReport(name, text, [Table("sizes", title, source, columns)], figures)
+
+
+def finding(sizes: pd.DataFrame, curves: pd.DataFrame) -> str:
+    """One sample size for each model, that of its worst case, and what it assumes."""
+    levels = sorted(sizes["noise"].unique())
+    noise = levels[len(levels) // 2]
+    target = min(sizes["target"], key=lambda target: abs(target - _TARGET))
+    rows = sizes[(sizes["noise"] == noise) & (sizes["target"] == target)]
+    needs = " ".join(
+        f"Model {model}, with {_task(own)} a person, {_needs(own)}."
+        for model, own in rows.groupby("model", sort=False)
+    )
+    noise_models = rows["noise_model"].unique()
+    worse = "the worse of " * (len(noise_models) > 1)
+    return (
+        f"{needs} That is for {percent(target)} power under the worst norm, at noise {noise:g} "
+        f"under {worse}the {listed(noise_models)} model{'s' * bool(worse)}, from up to "
+        f"{curves['simulations'].max():,} simulated studies of each size. "
+        f"The population: {words(rows['population'].iloc[0])}."
+    )
+
+
+def _task(rows: pd.DataFrame) -> str:
+    return counted(rows["trials"].iloc[0], _RESPONSES[rows["response"].iloc[0]])
 
 
 def _needs(rows: pd.DataFrame) -> str:
-    sizes = rows["participants"].dropna()
-    if sizes.empty:
-        return "is not enough at any sample size tried"
-    span = " to ".join(dict.fromkeys(f"{size:,.0f}" for size in (sizes.min(), sizes.max())))
-    never = rows["norm"][rows["participants"].isna()]
-    return f"needs {span} participants" + (
-        f", and at no size tried can it identify {' or '.join(map(words, never))}"
-        if len(never)
-        else ""
-    )
+    never = rows["norm"][rows["participants"].isna()].unique()
+    rest = rows["participants"][~rows["norm"].isin(never)]
+    each = " in each condition" * int(rows["conditions"].iloc[0] > 1)
+    people = counted(rest.max(), "participant") + each
+    if not never.size:
+        return f"needs {people}"
+    others = f", and for the other norms takes {people}" * bool(len(rest))
+    return f"is not enough at any size tried for {listed(map(words, never))}{others}"

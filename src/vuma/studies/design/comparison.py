@@ -1,6 +1,6 @@
 """A candidate experiment's tables, labelled so that they can stand beside another's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -9,12 +9,12 @@ from vuma.beliefs import BeliefModel
 from vuma.errors import InputError
 from vuma.norms.catalogue import NormLike
 from vuma.studies.design.power import power
-from vuma.studies.design.separation import separations
+from vuma.studies.design.separation import separations_by_set
 
 
 def assess(
     name: str,
-    model: BeliefModel,
+    models: Mapping[str, BeliefModel],
     norms: Sequence[NormLike],
     seed: int,
     reference_trials: int,
@@ -22,10 +22,10 @@ def assess(
 ) -> dict[str, pd.DataFrame]:
     """The tables of `power(**plan)` and `separation`, each with a column that names the model."""
     try:
-        tables = vars(power(model, norms, seed, **plan))
+        tables = vars(power(models, norms, seed, **plan))
     except InputError as error:
         raise InputError(f"For the model {name}: {error}") from None
-    tables["separation"] = separations(model, norms, seed, reference_trials)
+    tables["separation"] = separations_by_set(models, norms, seed, reference_trials)
     for table in tables.values():
         table.insert(0, "model", name)
     return tables

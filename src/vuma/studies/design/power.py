@@ -1,146 +1,194 @@
-"""How many participants? Simulated studies, put through the real analysis of participants."""
+"""How many participants? The power of simulated studies, as tables."""
 
 import logging
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from vuma.behaviour.groups import RANDOM, Groups, Likeness
-from vuma.behaviour.kinds import RANK
-from vuma.behaviour.noise import Indices
+from vuma.behaviour.groups import RANDOM
+from vuma.behaviour.kinds import KINDS
+from vuma.behaviour.noise import NoiseModel
 from vuma.behaviour.noise_models import noise_models
-from vuma.behaviour.order import Order
-from vuma.behaviour.simulation import simulate
-from vuma.behaviour.verdict import judge_simulated
-from vuma.beliefs import BeliefModel, Floats
+from vuma.beliefs import BeliefModel
 from vuma.errors import InputError
-from vuma.norms.catalogue import NormLike, resolve
-from vuma.scoring import usefulness_in
+from vuma.norms.catalogue import Norms, resolve
 from vuma.seeds import generator
+from vuma.studies.design.curves import Curve
+from vuma.studies.design.experiment import Experiment, Recruitment
+from vuma.studies.design.plan import SEED, Plan
+from vuma.studies.design.populations import Truth, described, truths, unanimous
 from vuma.studies.intervals import wilson
 
 NO_WINNER = "no winner"
-TARGETS = (0.8, 0.95)
 
-_SATURATED = 0.97  # a curve that reaches this power is not followed to larger samples
-_BATCH = 200_000  # ranks simulated at a time
+Models = BeliefModel | Iterable[BeliefModel] | Mapping[str, BeliefModel]
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Power:
-    """Power against sample size, the samples that reach TARGETS, and the recovery matrix."""
+    """Power against sample size, the samples that reach the targets, and the recovery matrix."""
 
     curves: pd.DataFrame
     sample_sizes: pd.DataFrame
     recovery: pd.DataFrame
 
+    @property
+    def needed(self) -> int | None:
+        """The sample for the lowest target in the worst case simulated; None if none sufficed."""
+        table = self.sample_sizes
+        sizes = table["participants"][table["target"] == table["target"].min()]
+        return None if sizes.isna().any() else int(sizes.max())
 
-def power(
-    model: BeliefModel,
-    norms: Sequence[NormLike],
-    seed: int,
-    *,
-    noise: Sequence[float],
-    participants: Sequence[int],
-    simulations: int,
-    recovery_participants: int,
-) -> Power:
-    """Simulate studies in which everyone follows one norm and ranks the model's questions once.
 
-    A norm is recovered when the analysis names it, which it never does if another norm predicts
-    the same ranking. `group_power` is how often its group leads.
+@dataclass(frozen=True)
+class _Case:
+    """One truth to find, among people who respond with this noise."""
+
+    truth: Truth
+    noise: NoiseModel
+    obstacle: str  # why no sample finds it, if none does
+    curve: Curve = field(default_factory=Curve)
+
+
+def power(model: Models, norms: Norms, seed: int = SEED, **settings: Any) -> Power:
+    """Simulate studies of a model, or of a set that everyone sees, and analyse them as real ones.
+
+    `settings` are the fields of `Plan`, which has their defaults. Power is how often the analysis
+    names the norm that leads or, with `conditions`, finds the difference in its share. It never
+    singles out a norm if another predicts the same; `group_power` is the power for their group.
     """
-    chosen = resolve(norms, [model])
-    names = np.array([norm.name for norm in chosen])
-    if len(model.questions) < 2 or len(names) < 2:
+    plan = Plan(**settings)
+    if isinstance(model, Mapping):
+        model = model.values()
+    models = [model] if isinstance(model, BeliefModel) else list(model)
+    chosen = resolve(norms, models)
+    if min((len(each.questions) for each in models), default=0) < 2 or len(chosen) < 2:
         raise InputError("Power needs two questions, and two different norms that can score them.")
-    if not (len(noise) and len(participants)) or (
-        min(*participants, simulations, recovery_participants) < 1
-    ):
-        raise InputError("Power needs a noise level, and participants and simulations from 1 up.")
-    noise = sorted(set(noise))
-    stimuli = [usefulness_in(model, chosen)]
-    groups = Groups.of(names.tolist(), Likeness(len(names)).add(RANK.predict(stimuli[0])).alike)
-    group, labels, random = groups.group, groups.labels, groups.random
-    truths = np.append(groups.distinct, -1)
+    experiment = Experiment(models, chosen, KINDS[plan.response], plan.repeats)
+    sought = truths(plan, experiment)
 
-    # Norms of one group behave alike, so each group is simulated once.
-    wins: dict[tuple[int, float], dict[int, float]] = defaultdict(dict)
-    recovery = []
-    for level in noise:
-        rising = list(range(random))
-        for size in sorted({*participants, recovery_participants}):
-            followed = list(range(random + 1)) if size == recovery_participants else rising
-            if not followed:
-                continue
-            rng = generator(seed, f"power at noise {float(level)}", size)
-            won = _winners(rng, stimuli, groups, truths[followed], level, size, simulations)
-            for g, shares in zip(followed, won, strict=True):
-                wins[g, level][size] = shares[g] if g < random else 0.0
-                if size == recovery_participants:
-                    recovery += [
-                        (level, size, labels[g], winner, share, simulations)
-                        for winner, share in zip([*labels, NO_WINNER], shares, strict=True)
-                    ]
-            rising = [g for g in rising if wins[g, level][size] < _SATURATED]
-            log.info("Simulated studies of %d participants at noise %g.", size, level)
-
-    curves = pd.DataFrame(
-        [
-            (name, labels[g], level, size, share * single, share, simulations)
-            for name, g, single in zip(names.tolist(), group, groups.alone, strict=True)
-            for level in noise
-            for size, share in wins[g, level].items()
-        ],
-        columns=["norm", "group", "noise", "participants", "power", "group_power", "simulations"],
-    )
-    curves["low"], curves["high"] = wilson(curves["power"].to_numpy(), simulations)
-    columns = ["noise", "participants", "generating", "recovered", "share", "simulations"]
-    return Power(curves, _sample_sizes(curves), pd.DataFrame(recovery, columns=columns))
+    cases, recovery = [], []
+    for level in sorted(set(plan.noise)):
+        rng = generator(seed, f"power at noise {float(level)}")
+        noises = noise_models(plan.noise_model, experiment.stimuli, [level])
+        own = [_Case(t, noise, _obstacle(t, experiment)) for noise in noises for t in sought]
+        recovery.append(_recover(rng, experiment, noises, own, plan))
+        _follow(rng, experiment, own, plan)
+        cases += own
+        studies = sum(sum(case.curve.studies.values()) for case in own)
+        log.info("The curves at noise %g took %d simulated studies.", level, studies)
+    curves, sizes = _tables(cases, experiment, plan)
+    return Power(curves, sizes, pd.concat(recovery, ignore_index=True))
 
 
-def _winners(
+def _obstacle(truth: Truth, experiment: Experiment) -> str:
+    groups = experiment.groups
+    if truth.group == groups.random and (truth.norms != [RANDOM] or not groups.random):
+        return "It ties on every question, so no sample tells it from random responding."
+    if truth.norms != [groups.labels[truth.group]]:
+        return f"No sample tells these norms apart: {groups.labels[truth.group]}."
+    shares, *other_condition = experiment.by_group(truth.shares).round(9)
+    if not other_condition and np.count_nonzero(shares >= shares[truth.group]) > 1:
+        return "Norms that the design cannot tell apart have as large a share between them."
+    return ""
+
+
+def _recover(
     rng: np.random.Generator,
-    stimuli: Sequence[Floats],
-    groups: Groups,
-    followed: Indices,
-    noise: float,
-    size: int,
-    simulations: int,
-) -> Floats:
-    """How often (C, G + 2) each group, random responding, or nothing wins, by `followed` (C,)."""
-    cases, noises = followed.repeat(simulations), noise_models("both", stimuli)
-    batch = max(1, _BATCH // (size * sum(each.shape[-1] for each in stimuli)))
-    leaders = np.full(len(cases), -1)
-    for start in range(0, len(cases) * bool(groups.random), batch):
-        follows = cases[start : start + batch, None].repeat(size, 1)
-        people = simulate(rng, RANK, Order(noise), stimuli, follows)
-        leaders[start : start + batch] = judge_simulated(rng, people, groups, noises).leader
-    shares: Floats = np.eye(groups.random + 2)[leaders.reshape(-1, simulations)].mean(1)
-    return shares
+    experiment: Experiment,
+    noises: Sequence[NoiseModel],
+    cases: Sequence[_Case],
+    plan: Plan,
+) -> pd.DataFrame:
+    """Who wins if everyone is of one group. The studies also serve the curves that they fit."""
+    labels, size, rows = experiment.groups.labels, plan.recovery_participants, []
+    # A search spends its simulations elsewhere.
+    count = plan.simulations if plan.participants is not None else -(-plan.simulations // 3)
+    each = unanimous(experiment)
+    studies = [Recruitment(noise, shares, size) for noise in noises for shares in each]
+    leaders = experiment.leaders(rng, [study for study in studies for _ in range(count)])
+    wins = np.eye(len(labels) + 1, dtype=int)[leaders.reshape(-1, count)].sum(1)
+    for study, label, won in zip(studies, labels * len(noises), wins, strict=True):
+        rows += [
+            (study.noise.levels[0], size, label, winner, times / count, count, study.noise.name)
+            for winner, times in zip([*labels, NO_WINNER], won, strict=True)
+        ]
+        for case in cases:
+            if case.noise is study.noise and np.array_equal(case.truth.shares, [study.shares]):
+                case.curve.add(size, count, won[case.truth.group])
+    columns = ["noise", "participants", "generating", "recovered", "share", "simulations"]
+    return pd.DataFrame(rows, columns=[*columns, "noise_model"])
 
 
-def _sample_sizes(curves: pd.DataFrame) -> pd.DataFrame:
-    """For each target, the smallest simulated sample from which on power stays at or above it."""
-    rows = []
-    for (norm, group, level), curve in curves.groupby(["norm", "group", "noise"], sort=False):
-        sizes = curve["participants"].to_numpy()
-        from_here_on = np.minimum.accumulate(curve["power"].to_numpy()[::-1])[::-1]
-        for target in TARGETS:
-            enough = sizes[from_here_on >= target]
-            if enough.size:
-                note = ""
-            elif group == RANDOM:
-                note = "It ties on every question, so no sample tells it from random responding."
-            elif group != norm:
-                note = f"No sample tells these norms apart: {group}."
-            else:
-                note = f"More than {sizes[-1]} participants."
-            rows.append((norm, group, level, target, enough[0] if enough.size else None, note))
-    columns = ["norm", "group", "noise", "target", "participants", "note"]
-    return pd.DataFrame(rows, columns=columns).astype({"participants": "Int64"})
+def _follow(
+    rng: np.random.Generator, experiment: Experiment, cases: Sequence[_Case], plan: Plan
+) -> None:
+    """Simulate what the curves ask for, in rounds, because studies are cheaper by the batch."""
+    while asked := [
+        (case, size, count)
+        for case in cases
+        for size, count in _wanted(case, experiment, plan).items()
+    ]:
+        studies = [(case, size) for case, size, count in asked for _ in range(count)]
+        arms = [
+            [Recruitment(case.noise, case.truth.shares[arm], size) for case, size in studies]
+            for arm in range(2 if plan.conditions else 1)
+        ]
+        group = np.array([case.truth.group for case, _ in studies])
+        if plan.conditions:
+            true = np.sign(np.subtract(*experiment.by_group(cases[0].truth.shares)).round(9))
+            signs = experiment.differences(rng, *arms)[np.arange(len(group)), group]
+            found = signs * true[group] > 0
+        else:
+            found = experiment.leaders(rng, *arms) == group
+        ends = np.cumsum([count for _, _, count in asked])
+        for (case, size, count), end in zip(asked, ends, strict=True):
+            case.curve.add(size, count, int(found[end - count : end].sum()))
+
+
+def _wanted(case: _Case, experiment: Experiment, plan: Plan) -> Mapping[int, int]:
+    curve, start = case.curve, plan.recovery_participants
+    if case.obstacle and case.truth.group == experiment.groups.random:
+        return curve.along([start], 1)
+    if plan.participants is not None:
+        return curve.along([*plan.participants, start], plan.simulations)
+    wanted: Counter[int] = Counter()
+    for target in plan.targets:
+        wanted |= Counter(curve.towards(target, plan.simulations, start, not case.obstacle))
+    return wanted
+
+
+def _tables(
+    cases: Sequence[_Case], experiment: Experiment, plan: Plan
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The curves and the sample sizes, a norm at a time."""
+    groups, points, sizes = experiment.groups, [], []
+    assumed = {
+        "response": plan.response,
+        "trials": len(experiment.stimuli) * plan.repeats,
+        "conditions": len(plan.conditions or [None]),
+        "population": described(plan),
+    }
+    for norm in (*groups.norms, RANDOM):
+        for case in (case for case in cases if norm in case.truth.norms):
+            curve, label = case.curve, groups.labels[case.truth.group]
+            row = {"norm": norm, "group": label, "noise": case.noise.levels[0]}
+            for size, count in sorted(curve.studies.items()):
+                of_group = 0.0 if label == RANDOM != norm else curve.power(size)
+                own = of_group * (label == norm)
+                low, high = map(float, wilson(np.array(own), count))
+                point = {"participants": size, "power": own, "group_power": of_group}
+                error = {"simulations": count, "low": low, "high": high}
+                points.append(row | point | error | {"noise_model": case.noise.name})
+            for target in sorted(set(plan.targets)):
+                short, enough = curve.crossing(target)
+                note = case.obstacle or ("" if enough else f"More than {short} participants.")
+                need = {"target": target, "participants": None if note else enough, "note": note}
+                sizes.append(row | need | {"noise_model": case.noise.name} | assumed)
+    return pd.DataFrame(points), pd.DataFrame(sizes).astype({"participants": "Int64"})

@@ -1,7 +1,7 @@
 """How far a set of questions separates each pair of norms, and why some pairs stay together."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -47,6 +47,26 @@ def separations(
     return separations_on(model, list(scales), list(scales.values()))
 
 
+def separations_by_set(
+    models: Mapping[str, BeliefModel], norms: Norms, seed: int, reference_trials: int = 100_000
+) -> pd.DataFrame:
+    """Each pair's separation in the `environment` where it is largest, if there are several."""
+    tables = {name: separations(m, norms, seed, reference_trials) for name, m in models.items()}
+    return strongest(tables)
+
+
+def strongest(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """Of these environments' separations, each pair's largest."""
+    named = [
+        table.assign(environment=name if len(tables) > 1 else "") for name, table in tables.items()
+    ]
+    whole = pd.concat([table for table in named if len(table)] or named, ignore_index=True)
+    largest = whole.groupby(["norm_a", "norm_b"], sort=False)["separation"].idxmax()
+    kept = whole.loc[largest].reset_index(drop=True)
+    kept.loc[kept["separation"] == 0, "environment"] = ""
+    return kept
+
+
 def separations_on(
     model: BeliefModel, norms: Sequence[Norm], scales: Sequence[PreferenceScale]
 ) -> pd.DataFrame:
@@ -57,16 +77,16 @@ def separations_on(
     merits = np.vstack([merit(model.prior, t, [n]) for t, n in zip(tables, norms, strict=True)])
     # A question at a time, so that memory does not grow with the square of their number.
     rows = (disagreements(scales, one[:, None], merits) for one in merits.T)
-    strongest, rivals = zip(*((row.max(axis=1), row.argmax(axis=1)) for row in rows), strict=True)
+    largest, rivals = zip(*((row.max(axis=1), row.argmax(axis=1)) for row in rows), strict=True)
     _, hypotheses, answers = model.likelihood.shape
     equal_priors = bool(np.ptp(model.prior) == 0)
     table = []
     for pair, (i, j) in enumerate(combinations(range(len(norms)), 2)):
-        q = int(np.argmax([row[pair] for row in strongest]))
+        q = int(np.argmax([row[pair] for row in largest]))
         a, b = sorted((q, rivals[q][pair]), key=lambda question: -merits[i, question])
         names = norms[i].name, norms[j].name
-        if strongest[q][pair] > 0:
-            table.append((*names, strongest[q][pair], model.questions[a], model.questions[b], ""))
+        if largest[q][pair] > 0:
+            table.append((*names, largest[q][pair], model.questions[a], model.questions[b], ""))
         else:
             reason = known_reason(*names, hypotheses, answers, equal_priors)
             table.append((*names, 0.0, "", "", reason or "They order no two questions oppositely."))
