@@ -150,6 +150,15 @@ def test_a_stimulus_called_id_is_no_person(options):
         assert [who for who, _ in options(text, "rank", {"m": "ab"})[1]] == [w for w, _ in rows]
 
 
+def test_an_id_that_comes_round_like_a_stimulus_is_asked_about(study, options):
+    rows = "mars,1,2,3\nvenus,3,2,1\n" * 3
+    assert [len(set(dict(found))) for found in options(WIDE + rows)] == [2, 6]
+    rounds = "".join(f"{i // 2},{row}\n" for i, row in enumerate(rows.split()))
+    assert study("round," + WIDE + rounds).participants == ("mars", "venus")
+    with pytest.raises(InputError, match="is the column 'id' the id"):
+        study("id,model,choice\n" + "1,x,a\n2,y,b\n" * 2, "choice", {"x": "ab", "y": "ab"})
+
+
 @pytest.mark.parametrize(
     "download",
     [

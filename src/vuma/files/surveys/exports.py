@@ -1,7 +1,9 @@
 """The one form to which every tool's files are brought."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -9,37 +11,62 @@ import pandas as pd
 import yaml
 from numpy.typing import NDArray
 
-from vuma.cells import fold
+from vuma.cells import fold, words
 from vuma.errors import InputError
+from vuma.files.surveys.study import Study
 from vuma.files.tables import Table
 
-Indices = NDArray[Any]
+Array = NDArray[Any]
 
 
 @dataclass(frozen=True, eq=False)
 class Export(Table):
-    """The rows of files that are alike, and what their tool says about them."""
+    """The rows of a study's files that are alike, and what their tool says about them."""
 
-    # (R,) each: `file`, from 1; a `reason` to exclude the row, or ""; and in a log, its `session`.
+    study: Study
+    # (R,) each: `file`, from 1; a `reason` to exclude the row, or ""; and the `unit` that is a
+    # person if there is no id, which is the row or, in a log, its session.
     rows: pd.DataFrame
     titles: tuple[str, ...]  # (C,) the text in which to look for a question; "" for none
     tool: str = ""
+    is_log: bool = False  # whether there is a row per screen, so that most rows are no trial
     settings: frozenset[int] = frozenset()  # columns that may name what was only shown
     shared: frozenset[int] = frozenset()  # columns in which other screens answer too
 
-    @property
-    def is_log(self) -> bool:
-        """Whether there is a row per screen, so that most rows are no trial."""
-        return "session" in self.rows
+    @cached_property
+    def names(self) -> list[str]:
+        """The header, folded and without punctuation."""
+        return list(map(words, self.header))
 
-    def take(self, rows: slice | Indices) -> Self:
-        taken = self.rows.iloc[rows].reset_index(drop=True)
-        return replace(self, codes=self.codes[rows], row_numbers=self.row_numbers[rows], rows=taken)
+    def headed(self, pattern: str) -> list[int]:
+        """The columns with one of those names that `pattern` matches."""
+        return [c for c, name in enumerate(self.names) if re.fullmatch(pattern, name)]
+
+    def named(self, name: str, key: str) -> int:
+        """The column that the config's `key` calls `name`: by its header, or else by its title."""
+        titled = [c for c, title in enumerate(self.titles) if fold(title) == fold(name)]
+        if (column := self.find(name)) is None and len(titled) != 1:
+            has = ", ".join(repr(header[:30]) for header in self.header[:40])
+            raise self.error(f"there is no column {name!r}, which `{key}` names. It has: {has}.")
+        return titled[0] if column is None else column
+
+    def each(self, cells: Array, function: Callable[[str], Any], dtype: type = bool) -> Array:
+        """`function` of the text behind each of the codes in `cells`, called once for a text."""
+        found: Array = np.zeros(len(self.texts), dtype)
+        codes = pd.unique(cells.ravel())
+        found[codes] = [function(self.texts[code]) for code in codes.tolist()]
+        return np.asarray(found[cells])
+
+    def exclude(self, rows: Any, reason: str) -> None:
+        """Give a reason to those of the `rows` (R,) that have none yet."""
+        self.rows.loc[rows & (self.rows["reason"] == ""), "reason"] = reason
+
+    def take(self, rows: slice | Array) -> Self:
+        return replace(super().take(rows), rows=self.rows.iloc[rows].reset_index(drop=True))
 
     def error(self, cause: str, row: int | None = None, column: int | None = None) -> InputError:
-        if row is None or not self.name[-1].isdecimal():
-            return super().error(cause, row, column)
-        own = replace(self, name=f"Response file {self.rows['file'].iloc[row]}")
+        file = "" if row is None else str(self.rows["file"].iloc[row])
+        own = replace(self, name=re.sub(r"\d+$", file, self.name)) if file else self
         return Table.error(own, cause, row, column)
 
     def ask(self, cause: str, options: Iterable[tuple[str, Mapping[str, Any]]]) -> InputError:
@@ -51,25 +78,23 @@ class Export(Table):
                 cause += f"\n  {text.strip()[1:-1]}"
         return self.error(cause)
 
-    def named(self, name: str, key: str) -> int:
-        """The column that the config's `key` calls `name`: by its header, or else by its title."""
-        titled = [c for c, title in enumerate(self.titles) if fold(title) == fold(name)]
-        if (column := self.find(name)) is None and len(titled) != 1:
-            has = ", ".join(repr(header[:30]) for header in self.header[:40])
-            raise self.error(f"there is no column {name!r}, which `{key}` names. It has: {has}.")
-        return titled[0] if column is None else column
+
+def check_size(size: int | np.integer, limit: int, what: str) -> None:
+    if size > limit:
+        raise InputError(f"The study is over the limit of {limit:,} {what}.")
 
 
-def groups(*keys: Any) -> Indices:
+def groups(*keys: Any) -> Array:
     """(N,) a number from 0 for each combination of the `keys` (N,), in order of appearance."""
-    group = np.zeros(len(keys[0]), np.intp)
-    for key in keys:
-        codes, distinct = pd.factorize(key)
-        group = pd.factorize(group * len(distinct) + codes)[0] if len(distinct) > 1 else group
-    return group.astype(np.int32)
+    group, size = np.zeros(len(keys[0]), np.intp), 1
+    for codes, distinct in map(pd.factorize, keys):
+        if size * len(distinct) > 2**62:
+            group, size = pd.factorize(group)[0], len(group)
+        group, size = group * len(distinct) + codes, size * len(distinct)
+    return pd.factorize(group)[0].astype(np.int32)
 
 
-def firsts(group: Indices) -> Indices:
+def firsts(group: Array) -> Array:
     """Where each of the `groups` first appears."""
     return np.flatnonzero(np.diff(np.maximum.accumulate(group), prepend=-1))
 

@@ -2,13 +2,15 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cache
+from itertools import islice
 
 from vuma.cells import fold, words
 
 UNKNOWN = -1
+NOTHING = ("none", "[]", "-")  # as a list of what was selected
 _GRID_ITEM = re.compile(r"(.*)(?: \[| - )(.+)")  # as Google Forms and Qualtrics head them
 _SEPARATOR = re.compile(r"(=>|-+>|[,;>|=~\u3001\u060c\u2192])")
 _TIE = {"=", "~"}
@@ -29,7 +31,7 @@ class Labels:
     file has in its place.
     """
 
-    def __init__(self, sets: Sequence[Sequence[str]], aliases: Mapping[str, str]) -> None:
+    def __init__(self, sets: Collection[Iterable[str]], aliases: Mapping[str, str]) -> None:
         self.names = list({fold(name): name for each in sets for name in each}.values())
         position = {fold(name): index for index, name in enumerate(self.names)}
         self.sets = list(dict.fromkeys(frozenset(position[fold(n)] for n in s) for s in sets))
@@ -71,27 +73,15 @@ class Labels:
             for match in self._pattern.finditer(text):
                 around = f"{text[: match.start()]} {text[match.end() :]}"
                 stems.setdefault(words(around), {})[index] = self.lookup[match[0]]
-            if (item := _GRID_ITEM.fullmatch(text)) and self.within(item[2]):
-                found = {self.lookup[name] for name in self._pattern.findall(item[2])}
-                if len(found) == 1:
-                    grids.setdefault(words(item[1]), {})[index] = found.pop()
+            if (item := _GRID_ITEM.fullmatch(text)) and self.only(item[2]) != UNKNOWN:
+                grids.setdefault(words(item[1]), {})[index] = self.only(item[2])
         bare |= stems.pop("", {})
-        blocks = (
-            {"": bare}
-            | stems
-            | {
-                stem: grid
-                for stem, grid in grids.items()
-                if self.share(grid) > self.share(stems.get(stem, {}))
-            }
-        )
-        if self.share(bare) < 1:  # as where the column map gives just one header in full
-            for stem, block in list(blocks.items()):
-                whole = block | {
-                    i: label for i, label in bare.items() if label not in block.values()
-                }
-                if self.share(block) < 1 == self.share(whole):
-                    blocks |= {"": {}, stem: whole}
+        fuller = {s: g for s, g in grids.items() if self.share(g) > self.share(stems.get(s, {}))}
+        blocks = {"": bare} | stems | fuller
+        for stem, block in list(blocks.items()):  # the column map may give just one header in full
+            whole = block | {i: label for i, label in bare.items() if label not in block.values()}
+            if max(self.share(block), self.share(bare)) < 1 == self.share(whole):
+                blocks |= {"": {}, stem: whole}
         whole_sets = [set(block) for block in blocks.values() if self.share(block) == 1]
         return {
             stem: block
@@ -108,8 +98,8 @@ class Labels:
         with mixed separators, or with an item that may be a name, misspelt or among other words.
         """
         text = fold(cell)
-        if text in self.lookup:
-            return ((self.lookup[text], 1),)
+        if text in self.lookup or text in NOTHING:
+            return ((self.lookup.get(text, UNKNOWN), 1),)
         labels = (self.lookup[name] for name in self._pattern.findall(text))
         pieces = _SEPARATOR.split(self._pattern.sub("\0", text))
         clear = len(set(pieces[1::2]) - _TIE) < 2
@@ -118,9 +108,7 @@ class Labels:
             if other := words(piece):
                 clear &= "\0" not in piece and not self.resembles(other)
             clear &= "<" not in piece
-            for label in [next(labels) for _ in range(piece.count("\0"))] or [UNKNOWN] * bool(
-                other
-            ):
+            for label in list(islice(labels, piece.count("\0"))) or [UNKNOWN] * bool(other):
                 items.append((label, items[-1][1] if items and before in _TIE else len(items) + 1))
         return tuple(items) if clear and items else ((UNKNOWN, math.inf),)
 
@@ -132,6 +120,5 @@ class Labels:
     def named_in(self, cell: str) -> bool:
         """Whether `cell` is a label or a list of them, rather than a sentence that has one."""
         labels = [label for label, _ in self.listed(cell)] if self.within(cell) else [UNKNOWN]
-        return 2 * labels.count(UNKNOWN) <= len(labels) or cell.count(">") > 1 < len(
-            set(self._pattern.findall(fold(cell)))
-        )
+        is_ordering = cell.count(">") > 1 and len(set(self._pattern.findall(fold(cell)))) > 1
+        return is_ordering or 2 * labels.count(UNKNOWN) <= len(labels)

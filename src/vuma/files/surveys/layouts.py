@@ -5,7 +5,8 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from itertools import combinations, product, takewhile
+from itertools import combinations, product
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -13,9 +14,8 @@ import pandas as pd
 
 from vuma.cells import fold, words
 from vuma.files.surveys import values
-from vuma.files.surveys.exports import Export
+from vuma.files.surveys.exports import Array, Export
 from vuma.files.surveys.labels import UNKNOWN, Block, whole_words
-from vuma.files.surveys.study import Study
 
 # Short headers that say that their column holds something else.
 _OTHER = re.compile(
@@ -25,6 +25,8 @@ _OTHER = re.compile(
 )
 _TIMES = re.compile(r"\b(rts?|latency|timing|page submit|(reaction|response) times?)\b")
 _TICK_BOXES = re.compile(r"\b(tick|check ?box\w*|that apply|(select|check) all)\b")
+
+Samples = dict[int, "pd.Series[int]"]  # how often each column has each text, if any has a label
 
 
 class Claim(IntEnum):
@@ -37,223 +39,220 @@ class Claim(IntEnum):
     MAPPED = 4  # by the config
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Candidate:
     """Columns that hold a trial per row, or per run of rows if the layout is long."""
 
+    export: Export
     layout: str  # "grid", "long" or "list"
     name: str  # the words that its headers share
     # A grid's label for each column, a list's place (0 for all places), or a long one's questions.
     columns: dict[int, int]
     claim: Claim
-    config: dict[str, Any]  # what chooses it
+    config: dict[str, Any] = field(default_factory=dict)  # what chooses it
     missing: list[str] = field(default_factory=list)  # the labels that a near miss lacks
     items: Block = field(default_factory=dict)  # in a long layout, the label of each text
 
-    def matches(self, export: Export, phrase: str, exact: bool = False) -> bool:
-        """Whether the config's `phrase` is one of its headers, or else words from them."""
-        names = [self.name, *(t[c] for c in self.columns for t in (export.header, export.titles))]
-        pattern = whole_words([words(phrase)])
-        return any(map(pattern.fullmatch if exact else pattern.search, map(words, names)))
+    def __post_init__(self) -> None:
+        self.config.setdefault("columns", {"response": self.export.header[min(self.columns)]})
+        self.asked = list(self.columns.values()) if self.layout == "long" else []
+        self.is_placed = self.layout == "list" and any(self.columns.values())
+
+    def __str__(self) -> str:
+        header = self.export.header
+        found = [repr(header[c][:80]) for c, label in self.columns.items() if label != UNKNOWN]
+        names = ", ".join(found[:6]) + f" and {len(found) - 6:,} more" * (len(found) > 6)
+        names += "".join(f", for the question in {header[c]!r}" for c in self.asked[:1])
+        return names + " (a column per place)" * self.is_placed
+
+    def matches(self, phrase: str) -> int:
+        """2 if the config's `phrase` is one of its headers, 1 if it is words from them, or 0."""
+        headers = (
+            each[c] for c in self.columns for each in (self.export.header, self.export.titles)
+        )
+        names, pattern = list(map(words, [self.name, *headers])), whole_words([words(phrase)])
+        return any(map(pattern.search, names)) + (words(phrase) in names)
+
+    def units(self) -> Array:
+        """The rows, or in a log the sessions, that have anything in it."""
+        export = self.export
+        if self.asked:
+            filled = np.isin(export.codes[:, self.asked], list(self.items))
+        else:
+            filled = ~export.each(export.codes[:, list(self.columns)], values.is_missing)
+        return np.unique(export.rows["unit"].to_numpy()[filled.any(axis=1)])
 
 
-def propose(export: Export, study: Study, reserved: Collection[int]) -> list[Candidate]:
+def propose(export: Export, reserved: Collection[int]) -> list[Candidate]:
     """All the candidates outside the `reserved` columns."""
-    titles = ["" if c in reserved else title for c, title in enumerate(export.titles)]
-    cells = {c: _named_cells(export, study, c) for c, title in enumerate(titles) if title}
-    grids = list(_grids(export, study, titles))
-    lists = [] if study.kind.measures else list(_lists(export, study, cells))
-    if study.kind.marks:  # a ticked box may hold its own label
-        ticks = {
-            c
-            for grid in grids
-            for c in grid.columns
-            if len(cells[c].index.drop(values.MISSING, errors="ignore")) < 3
-        }
-        lists = [each for each in lists if not ticks.issuperset(each.columns)]
+    study, titles = export.study, ["" if c in reserved else t for c, t in enumerate(export.titles)]
+    samples = {c: _sample(export, c) for c, title in enumerate(titles) if title}
+    grids = list(_grids(export, titles))
+    # A ticked box may hold its own label, and is no list.
+    boxes = {c for grid in grids for c in grid.columns if study.kind.marks and len(samples[c]) < 2}
+    lists = [] if study.kind.measures else list(_lists(export, samples, boxes))
     # With questions called 1, 2 and 3, a column `rank 1` may be a question's or a place's.
     for grid, places in product(grids, lists):
-        if any(places.columns.values()) and set(places.columns) <= set(grid.columns):
+        if places.is_placed and set(places.columns) <= set(grid.columns):
             mapped = {study.labels.names[q]: titles[c] for c, q in grid.columns.items() if q >= 0}
             grid.config["columns"], places.config["response"] = {"questions": mapped}, "ordering"
             if study.response == "ordering" and grid.claim < Claim.MAPPED:
                 grids = [other for other in grids if other is not grid]
-    return [*grids, *_long(export, study, cells), *lists]
+    return list(_branches_joined([*grids, *_long(export, samples), *lists]))
 
 
-def _claim(study: Study, name: str, texts: Iterable[str] = ("",)) -> Claim:
-    if all(fold(text) in study.labels.aliases for text in texts):
+def _branches_joined(candidates: list[Candidate]) -> Iterator[Candidate]:
+    """Branches of a survey repeat a question. They are one if nobody answered in two of them."""
+    alike: dict[object, list[Candidate]] = {}
+    for each in candidates:
+        study = each.export.study
+        told = tuple(
+            map(each.matches, filter(None, [*study.trials, study.columns.get("response")]))
+        )
+        alike.setdefault((each.layout, each.name, *each.asked, told), []).append(each)
+    for first, *others in alike.values():
+        branches, export = [first, *others], first.export
+        columns = {c: label for each in branches for c, label in each.columns.items()}
+        if not others:
+            yield first
+        elif pd.Index(np.concatenate([each.units() for each in branches])).is_unique:
+            items = {code: label for each in branches for code, label in each.items.items()}
+            missing = min((each.missing for each in branches), key=len)
+            yield replace(first, columns=columns, items=items, missing=missing)
+        elif first.layout == "grid" and len({export.names[c] for c in columns}) < len(columns):
+            twice = study.labels.names[next(iter(others[0].columns.values()))]
+            raise export.error(f"two columns are for the question {twice!r}. Rename one.")
+        else:
+            yield from branches
+
+
+def _claim(export: Export, name: str, texts: Iterable[str] = ("",)) -> Claim:
+    if all(fold(text) in export.study.labels.aliases for text in texts):
         return Claim.MAPPED
     if _TIMES.search(name := words(name)) or (len(name.split()) < 4 and _OTHER.search(name)):
         return Claim.NONE
     return Claim.WEAK if name in ("position", "pos", "order") else Claim.USUAL
 
 
-def _grids(export: Export, study: Study, titles: list[str]) -> Iterator[Candidate]:
+def _sample(export: Export, column: int) -> "pd.Series[int]":
+    labels = export.study.labels
+    counts = pd.Series(export.codes[:, column]).value_counts().iloc[: 500 + len(labels.lookup)]
+    counts = counts.rename(export.texts.__getitem__)
+    kept = [fold(text) in labels.lookup or not values.is_missing(text) for text in counts.index]
+    return counts[kept] if any(map(labels.within, counts.index)) else counts.iloc[:0]
+
+
+def _grids(export: Export, titles: list[str]) -> Iterator[Candidate]:
     """Each question has a column, whose header holds its name."""
-
-    def grid(name: str, block: Block) -> Candidate:
-        claim = _claim(study, name, (titles[c] for c in block))
-        config = {"columns": {"response": export.header[min(block)]}}
-        return Candidate("grid", name, block, claim, config, study.labels.missing(block.values()))
-
-    blocks = study.labels.blocks(titles)
+    blocks = export.study.labels.blocks(titles)
     free = {c for c, title in enumerate(titles) if title}.difference(*blocks.values())
-    phrases = [*study.trials, *filter(None, [study.columns.get("response")])]
     for name, block in blocks.items():
-        # Branches of a survey repeat a grid. They are one if nobody filled in two of them.
-        by_turn: dict[int, Block] = {}
-        for i, (column, label) in enumerate(block.items()):
-            by_turn.setdefault([*block.values()][:i].count(label), {})[column] = label
-        turns = [grid(name, turn) for turn in by_turn.values()]
-        filled = sum(
-            np.any([export.parsed(c, values.is_missing) == 0 for c in turn.columns], axis=0)
-            for turn in turns * (len(turns) > 1)
-        )
-        told_apart = len({tuple(turn.matches(export, p) for p in phrases) for turn in turns}) > 1
-        if np.any(filled > 1) and len({fold(export.header[c]) for c in block}) < len(block):
-            twice = study.labels.names[next(iter(turns[1].columns.values()))]
-            raise export.error(f"two columns are for the question {twice!r}. Rename one.")
-        for each in turns if told_apart or np.any(filled > 1) else [grid(name, block)]:
-            yield replace(each, columns=each.columns | _write_ins(export, study, each, free))
-
-
-def _write_ins(export: Export, study: Study, grid: Candidate, free: set[int]) -> Block:
-    """The columns, headed like a grid's, whose ranks fill the gaps in its ranks."""
-    letters = zip(*(export.titles[c] for c in grid.columns), strict=False)
-    shared = "".join(each[0] for each in takewhile(lambda each: len(set(each)) == 1, letters))
-    start = re.sub(r"[^\W_]+$", "", shared)
-    beside = [c for c in free if study.is_rank and export.titles[c].startswith(start)]
-    top, found = export.take(slice(500)), {}
-    ranks = np.array([top.parsed(c, study.parse) for c in grid.columns if beside])
-    for column in beside:
-        rank = top.parsed(column, study.parse)
-        fits = (rank >= 1) & (rank <= len(ranks) + len(beside)) & (rank != ranks).all(axis=0)
-        if fits.sum() > 0.6 * (~np.isnan(rank) & np.isfinite(ranks).any(axis=0)).sum():
-            found[column] = UNKNOWN
-    return found
-
-
-def _named_cells(export: Export, study: Study, column: int) -> "pd.Series[int]":
-    """How often a column has each text, or a sample of them, if any has a label; or nothing."""
-    counts = pd.Series(export.codes[:, column]).value_counts().drop(0, errors="ignore")
-    counts = counts.iloc[: 500 + len(study.labels.lookup)].rename(export.texts.__getitem__)
-    return counts if any(map(study.labels.within, counts.index)) else counts.iloc[:0]
-
-
-def _long(export: Export, study: Study, cells: dict[int, Any]) -> Iterator[Candidate]:
-    """A column names the question and another holds its response, as in a PsychoPy form."""
-    header, given = [fold(name) for name in export.header], study.columns
-    usual = [c for c in cells if header[c] in ("question", "item", "feature")]
-    usual = [export.named(given["question"], "columns.question")] if "question" in given else usual
-    answers = [
-        column
-        for column in cells
-        if {header[column], fold(export.titles[column])} & {fold(given.get("response", "\0"))}
-        or header[column] in (*study.headers, "response", "value", "score", "position")
-        or column in export.shared
-        or (export.tool == "PsychoPy" and header[column].endswith((".response", "rating", ".keys")))
-    ]
-    forms: dict[str, dict[int, int]] = {}
-    for column in cells:
-        match = re.fullmatch(r"((.+?)(?:\[\d+\])?)\.itemtext", header[column])
-        if match and (answer := export.find(f"{match[1]}.response")) is not None:
-            forms.setdefault(f"{match[2]}.response", {})[answer] = column
-    found = [(name, pairs, True) for name, pairs in forms.items()] + [
-        (header[answer], {answer: question}, question in usual)
-        for question, answer in product((c for c in cells if len(cells[c])), answers)
-        if answer != question and not header[question].endswith(".itemtext")
-    ]
-    for name, pairs, is_usual in found:
-        codes = pd.unique(export.codes[:, list(pairs.values())].ravel())[: 100_000 * is_usual + 500]
-        blocks = study.labels.blocks(texts := [export.texts[code] for code in codes])
-        answer, question = next(iter(pairs.items()))
-        if export.is_log and len(blocks) > 1:  # wordings that no session has two of are one
-            shown, session = export.codes[:, [*pairs.values()]], export.rows["session"].to_numpy()
-            has = [set(session[np.isin(shown, codes[[*b]]).any(axis=1)]) for b in blocks.values()]
-            if len(set().union(*has)) == sum(map(len, has)):
-                blocks = {"": {i: q for block in blocks.values() for i, q in block.items()}}
-        for stem, block in blocks.items():
-            named = {"question": export.header[question], "response": export.header[answer]}
-            items = {study.labels.names[label]: texts[i] for i, label in block.items()}
-            claim = Claim.NAMED if name in study.headers else _claim(study, name)
-            if len(blocks) > 1 and _claim(study, stem, items.values()) in (0, Claim.MAPPED):
-                claim = _claim(study, stem, items.values())
-            all_known = study.kind.marks and len(block) == np.count_nonzero(codes)
+        labels = pd.Series(block)
+        for _, turn in labels.groupby(labels.groupby(labels).cumcount()):  # a grid may be repeated
+            grid = dict(zip(turn.index, turn, strict=True))
+            claim = _claim(export, name, (titles[c] for c in grid))
+            missing = export.study.labels.missing(turn)
             yield Candidate(
-                "long",
-                name,
-                pairs,
-                claim if is_usual else Claim.NONE,
-                {"columns": named | ({"questions": items} if len(blocks) > 1 else {})},
-                [] if all_known else study.labels.missing(block.values()),
-                {int(codes[i]): label for i, label in block.items()},
+                export, "grid", name, grid | _write_ins(export, grid, free), claim, {}, missing
             )
 
 
-def _lists(export: Export, study: Study, cells: dict[int, Any]) -> Iterator[Candidate]:
-    """A column holds the chosen question or an ordering, or each place has a column."""
-    labels, wanted = study.labels, fold(study.columns.get("response", "\0"))
-    usual = [c for c in cells if fold(export.header[c]) in (*study.headers, "response", "value")]
+def _write_ins(export: Export, grid: Block, free: set[int]) -> Block:
+    """The columns, headed like a grid's, whose ranks fill the gaps in its ranks."""
+    start = re.sub(r"[^\W_]+$", "", commonprefix([export.titles[c] for c in grid]))  # noqa: RUF071
+    beside = [c for c in free if export.study.is_rank and export.titles[c].startswith(start)]
+    ranks, others = (
+        export.each(export.codes[:500, c], values.rank, float) for c in ([*grid], beside)
+    )
+    unused = (others[:, :, None] != ranks[:, None]).all(axis=2)
+    fits = (unused & (others >= 1) & (others <= len(grid) + len(beside))).sum(axis=0)
+    filled = (~np.isnan(others[np.isfinite(ranks).any(axis=1)])).sum(axis=0)
+    return dict.fromkeys(np.compress(fits > 0.6 * filled, beside).tolist(), UNKNOWN)
+
+
+def _configured(export: Export, role: str) -> list[int]:
+    name = fold(export.study.columns.get(role, "\0"))
+    return [
+        c for c, title in enumerate(export.titles) if name in map(fold, (title, export.header[c]))
+    ]
+
+
+def _long(export: Export, samples: Samples) -> Iterator[Candidate]:
+    """A column names the question and another holds its response, as in a PsychoPy form."""
+    study, header, given = export.study, list(map(fold, export.header)), export.study.columns
+    usual = export.headed("question|item|feature")
+    usual = [export.named(given["question"], "columns.question")] if "question" in given else usual
+    own = "|.*( response|rating| keys)" * (export.tool == "PsychoPy")
+    answers = export.headed(f"{study.headers}|response|value|score|position{own}")
+    answers = sorted({*answers, *_configured(export, "response"), *export.shared} & {*samples})
+    found: dict[tuple[str, int], dict[int, int]] = {}  # by name and column, or UNKNOWN for a form
+    for question, sample in samples.items():
+        form = re.fullmatch(r"((.+?)(?:\[\d+\])?)\.itemtext", header[question])
+        if form and (answer := export.find(f"{form[1]}.response")) is not None:
+            found.setdefault((f"{form[2]}.response", UNKNOWN), {})[answer] = question
+        elif len(sample):
+            found |= {(header[c], question): {c: question} for c in answers if c != question}
+    for (name, column), pairs in found.items():
+        is_usual = column in (UNKNOWN, *usual)
+        codes = pd.unique(export.codes[:, list(pairs.values())].ravel())[: 100_000 * is_usual + 500]
+        blocks = study.labels.blocks(texts := [export.texts[code] for code in codes])
+        response, asked = (export.header[c] for c in next(iter(pairs.items())))
+        for stem, block in blocks.items():
+            config: dict[str, Any] = {"question": asked, "response": response}
+            claim = Claim.NAMED if re.fullmatch(study.headers, name) else _claim(export, name)
+            if len(blocks) > 1:  # one question in several wordings
+                config["questions"] = {study.labels.names[q]: texts[i] for i, q in block.items()}
+                worded = _claim(export, stem, config["questions"].values())
+                claim = worded if worded in (Claim.NONE, Claim.MAPPED) else claim
+            all_known = study.kind.marks and len(block) == np.count_nonzero(codes)
+            missing = [] if all_known else study.labels.missing(block.values())
+            items = {int(codes[i]): label for i, label in block.items()}
+            claim = claim if is_usual else Claim.NONE
+            yield Candidate(export, "long", name, pairs, claim, {"columns": config}, missing, items)
+
+
+def _lists(export: Export, samples: Samples, boxes: set[int]) -> Iterator[Candidate]:
+    """A column holds the chosen questions or an ordering, or each place has a column."""
+    study, labels = export.study, export.study.labels
+    usual = [c for c in export.headed(f"{study.headers}|response|value") if c in samples]
+    sought = {*usual, *export.shared, *_configured(export, "response")}
+    naming = [c for c in samples if c not in boxes and _names(export, c, samples[c], c in sought)]
     places: dict[str, dict[int, int]] = {}
-    found: list[tuple[str, dict[int, int]]] = []
-    naming = set()
-    for column, counts in cells.items():
-        title, named = export.titles[column], list(filter(labels.named_in, counts.index))
-        filled = sum(n for cell, n in counts.items() if not values.is_missing(cell))
-        sought = column in {*usual, *export.shared} or wanted in map(
-            fold, (title, export.header[column])
-        )
-        # Numbers may be a tool's codes for positions, which match names such as "2" by accident.
-        coded = _numbers(named) and not (
-            _numbers(labels.lookup) or set(named) & set(labels.aliases)
-        )
-        # Names alone for a header mean that the file has none, and its first row is a person's.
-        headless = labels.named_in(title) and (study.kind.marks or len(labels.listed(title)) > 1)
-        parts = words(title).split()
-        numbered = [i for i, word in enumerate(parts) if math.isfinite(values.rank(word))]
-        if numbered and study.is_rank:
+    for column in samples if study.is_rank else ():
+        parts = words(export.titles[column]).split()
+        if numbered := [i for i, word in enumerate(parts) if math.isfinite(values.rank(word))]:
             place = int(values.rank(parts.pop(numbered[-1])))
             places.setdefault(" ".join(parts), {})[column] = place
-        if not named or coded or headless or not (sought or 2 * counts[named].sum() > filled):
-            continue
-        naming.add(column)
-        if study.kind.marks or sought or any(len(labels.listed(cell)) > 1 for cell in named):
-            # Branches of a survey repeat a question, and nobody answers it in two of them.
-            for name, branches in found:
-                if (
-                    name == title
-                    and not export.codes[export.codes[:, column] > 0][:, [*branches]].any()
-                ):
-                    branches[column] = 0
-                    break
-            else:
-                found.append((title, {column: 0}))
-    placed = [(name, each) for name, each in places.items() if len(naming & set(each)) > 1]
-    found = [each for each in found if not any(set(each[1]) < set(p) for _, p in placed)]
-    for name, columns in found + placed:
-        first, claim = min(columns), _claim(study, name)
-        texts = [cell for column in columns for cell in cells[column].index]
-        lists = [[label for label, _ in labels.listed(t)] for t in texts if labels.within(t)]
+    placed = [(name, each) for name, each in places.items() if len(each.keys() & naming) > 1]
+    alone = [(export.titles[c], {c: 0}) for c in naming if all(c not in p for _, p in placed)]
+    for name, columns in alone + placed:
+        first, claim, texts = min(columns), _claim(export, name), samples[min(columns)].index
+        lists = [[label for label, _ in labels.listed(t)] for t in texts if labels.named_in(t)]
         pairs = {pair for each in lists for pair in combinations(each, 2)}
+        if len(columns) == 1 and not (study.kind.marks or first in sought or pairs):
+            continue
         # Ticked boxes are saved as a list too, but always in one order.
         ordered = any(pair[::-1] in pairs for pair in pairs) or ">" in "".join(texts)
         ordered = study.says(name) or (ordered and not _TICK_BOXES.search(fold(name)))
-        ticked = study.is_rank and not (ordered or any(columns.values()))
-        if (
-            first in usual
-            and first not in export.shared
-            and not (ticked and len({*map(len, lists)}) > 1)
-        ):
+        ticked = study.is_rank and not ordered and len(columns) == 1
+        if first in {*usual} - export.shared and not (ticked and len({*map(len, lists)}) > 1):
             claim = Claim.NAMED
         elif first in export.settings:
             is_set = study.says(name) and "order" not in fold(name)  # by a script, from a response
             claim = min(claim, Claim.WEAK if is_set else Claim.NONE)
-        elif ticked or (usual and not export.tool and not any(columns.values())):
+        elif ticked or (usual and not export.tool and len(columns) == 1):
             claim = Claim.NONE
-        config = {"columns": {"response": export.header[first]}}
-        yield Candidate("list", name, columns, claim, config)
+        yield Candidate(export, "list", name, columns, claim)
 
 
-def _numbers(texts: Iterable[str]) -> bool:
-    return all(re.fullmatch(r"[\d\W]+", text) for text in texts)
+def _names(export: Export, column: int, sample: "pd.Series[int]", sought: bool) -> bool:
+    """Whether a column's cells name questions: most of them, or any in one that is `sought`."""
+    labels, title = export.study.labels, export.titles[column]
+    named = list(filter(labels.named_in, sample.index))
+    # Numbers may be a tool's codes for positions, which match names such as "2" by accident.
+    lettered = [re.search(r"[^\W\d]", "".join(each)) for each in (named, labels.lookup)]
+    coded = lettered[1] and not (lettered[0] or set(named) & set(labels.aliases))
+    # Names alone for a header mean that the file has none, and its first row is a person's.
+    headless = labels.named_in(title) and (export.study.kind.marks or len(labels.listed(title)) > 1)
+    most = 2 * sample[named].sum() > sample.sum()
+    return bool(named and (sought or most) and not (coded or headless))

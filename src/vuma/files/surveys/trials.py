@@ -1,265 +1,222 @@
 """What a candidate gives if it is read: its trials, their values, and each one's fault."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from vuma.beliefs import Floats
-from vuma.cells import fold, words
-from vuma.errors import InputError
-from vuma.files.surveys import values
-from vuma.files.surveys.exports import Export, Indices, count, firsts, groups
-from vuma.files.surveys.labels import UNKNOWN
+from vuma.cells import fold
+from vuma.files.surveys.exports import Array, Export, check_size, count, firsts, groups
+from vuma.files.surveys.labels import NOTHING, UNKNOWN
 from vuma.files.surveys.layouts import Candidate
-from vuma.files.surveys.study import Study
+from vuma.files.surveys.values import is_missing
 
 MAX_ENTRIES = 3_000_000
 MAX_VALUES = 12_000_000
 NO_RESPONSE = "no response"
-_SCREEN = re.compile(r"\b(screen|task|type|measure|scale|dv|tag)\b")
+# The headers of columns that say what kind of screen a row is, and what it showed.
+SCREEN, SHOWN = r".*\b(screen|task|type|measure|scale|dv|tag)\b.*", "stimulus|prompt|choices"
 
 
-@dataclass
 class Reading:
-    """T trials. Those that are alike share one of P responses, which is judged once."""
+    """T trials. Those that are alike share one of P responses, which is judged once.
 
-    candidate: Candidate
-    trials: pd.DataFrame  # the export's first row for each, with its `given` among the P
-    entries: pd.DataFrame  # responses to single questions: `given`, `label`, `value`, `cell`
-    responses: pd.DataFrame = field(default_factory=pd.DataFrame)  # (P,) see `_judge`
-    values: dict[int, Floats] = field(default_factory=dict)  # (its responses, Q) for each model
-    doubt: InputError | None = None
+    `trials` has the export's first row for each, with its `given` among the P. Whatever the layout,
+    `entries` has a row per response to a single question: `given`, `label`, `cell` and `value`.
+    `responses` (P,) has the `model`, any `reason`, the `place` in `values[model]`, which is
+    (that model's responses, Q), and a hash of what was `said`.
+    """
+
+    def __init__(self, candidate: Candidate, rows: pd.DataFrame, trial: list[int]) -> None:
+        """`rows` has each one's `person`, `model` and `sheet`. `trial` is that column, if any."""
+        self.candidate, export = candidate, candidate.export
+        if candidate.asked:
+            entries = _long_entries(candidate)
+            given = _long_trials(export, rows, entries, trial)
+            self.entries = entries[given >= 0].assign(given=groups(given[given >= 0]))
+            first = self.entries["row"].iloc[firsts(self.entries["given"].to_numpy())]
+            self.trials = rows.iloc[first].assign(given=range(len(first)))
+        else:
+            rows = rows[_trial_screens(candidate)] if export.is_log else rows
+            cells = export.codes[:, list(candidate.columns)][rows.index]
+            given = groups(rows["model"], rows["sheet"], *cells.T)
+            self.trials = rows.assign(given=given)
+            self.entries = _row_entries(candidate, cells[firsts(given)])
+        self.values: dict[int, Floats] = {}
+        self.responses = self._judged()
+        # The response of each trial that has one, and that nothing else excludes.
+        kept = self.trials["given"][self.trials["reason"] == ""]
+        self.answered = kept[(self.responses["reason"] != NO_RESPONSE).to_numpy()[kept]]
+
+    def _judged(self) -> pd.DataFrame:
+        study = self.candidate.export.study
+        about = self.trials[["model", "sheet"]].iloc[firsts(self.trials["given"].to_numpy())]
+        model, sheet = about.to_numpy().T
+        width = study.sizes[model].max(initial=1)
+        check_size(len(model) * width, MAX_VALUES, "values in its different responses")
+        table = np.full((len(model), width + 1), np.nan)
+        faults = list(self._fill(table, model, sheet))
+        reason = np.full(len(model), "invalid: names no model of this study", object)
+        said, place = np.zeros(len(model)), np.zeros(len(model), np.int32)
+        for number, names in enumerate(study.questions.values()):
+            if not len(own := np.flatnonzero(model == number)):
+                continue
+            values = self.values[number] = table[own, : len(names)]
+            found = [(holds[own], text) for holds, text in faults]
+            found += [(np.isnan(values), "incomplete: no response to {!r}")]
+            found += [(holds, f"invalid: {text}") for holds, text in study.kind.faults(values)]
+            reason[own], place[own] = "", range(len(own))
+            for holds, text in reversed(found):  # so that the first fault is the reason
+                holds = holds[:, None] if holds.ndim == 1 else holds
+                hit, texts = holds.any(axis=1), np.array([*map(text.format, names)], object)
+                reason[own[hit]] = texts[holds[hit].argmax(axis=1)]
+            said[own] = np.nan_to_num(values, posinf=0) @ np.cos(range(len(names)))
+        columns = {"model": model, "place": place, "said": said}
+        return pd.DataFrame(columns).assign(reason=pd.Series(reason, dtype=object))
+
+    def _fill(self, table: Floats, model: Array, sheet: Array) -> Iterator[tuple[Array, str]]:
+        """Put the entries in `table` (P, Q + 1), and give their faults as `Kind.faults` does."""
+        candidate, export = self.candidate, self.candidate.export
+        study, listed = export.study, candidate.layout == "list"
+        given, label, cell, value = (
+            self.entries[c].to_numpy() for c in ("given", "label", "cell", "value")
+        )
+        column = study.positions[model[given], sheet[given], label]
+        stray, known = column == UNKNOWN, (column >= 0) & ~np.isnan(value)
+        column[~known] = UNKNOWN  # the spare column
+        table[given, column], repeats = value, np.zeros(table.shape, np.int32)
+        np.add.at(repeats, (given, column), 1)
+        table, answers = table[:, :-1], repeats[:, :-1].sum(axis=1)
+
+        def times(entries: Array) -> Array:
+            return np.bincount(given[entries], minlength=len(table))
+
+        # A blank selects nothing, unless the table has a way of its own to say so.
+        others = times(stray & listed) > 0
+        blank = study.is_selection and not ((value == 0).any() or (others & (answers == 0)).any())
+        yield (answers == 0) & ~others & (not blank), NO_RESPONSE
+        unclear = times(stray & (study.kind.single | np.isinf(value))) > 0
+        unclear |= (answers == 0) & (not study.is_selection)
+        yield unclear & listed, "invalid: names something other than the model's questions"
+        yield repeats[:, :-1] > 1, "invalid: several responses to {!r}"
+        yield np.isinf(table), f"invalid: the response to {{!r}} is no {study.kind.entry}"
+        percent = export.each(cell, lambda text: "%" in text)
+        mixed = (times(known & percent) > 0) & (times(known & ~percent & (value > 1)) > 0)
+        yield mixed, "invalid: mixes percentages with plain numbers above 1"
+        if study.kind.marks:
+            table[~np.isfinite(table)] = 0
+        if study.is_rank:  # write-ins are dropped, and what is left out of the top few ties last
+            worst = np.fmax.reduce(table, axis=1)
+            write_ins = times(stray & (value < worst[given]))
+            fits = (worst <= answers + write_ins) & (np.fmin.reduce(table, axis=1) >= 1)
+            moved = fits & (write_ins > 0)
+            table[moved] = pd.DataFrame(table[moved]).rank(axis=1, method="min")
+            if export.is_log and candidate.asked:  # where the session may have broken off
+                fits &= times(~stray) >= study.sizes[model]
+            labels = slice(None) if listed else [*(candidate.items or candidate.columns).values()]
+            offered = np.zeros((len(study.positions), table.shape[1] + 1), bool)
+            at = study.positions[..., labels].reshape(len(offered), -1)
+            np.put_along_axis(offered, np.minimum(at, table.shape[1]), True, axis=1)
+            last = np.isnan(table) & fits[:, None] & offered[model, :-1]
+            np.copyto(table, answers[:, None] + 1, where=last)
 
 
-def screen_columns(export: Export) -> list[int]:
-    """The columns that say what kind of screen a row is."""
-    return [c for c, name in enumerate(export.header) if _SCREEN.search(words(name))]
+def _like(export: Export, rows: Array, answered: Array, headers: str) -> Array:
+    """Which of the `rows` are screens of a kind on which any was `answered`."""
+    kind = groups(rows * 0, *export.codes[:, export.headed(headers)][rows].T)
+    return np.isin(kind, kind[answered])
 
 
-def shown_columns(export: Export) -> list[int]:
-    """The columns that say what a screen showed."""
-    return [c for c, h in enumerate(export.header) if h in ("stimulus", "prompt", "choices")]
-
-
-def check_size(export: Export, size: int, limit: int, what: str) -> None:
-    if size > limit:
-        raise export.error(f"the study is over the limit of {limit:,} {what}.")
-
-
-def read(
-    export: Export, rows: pd.DataFrame, candidate: Candidate, study: Study, trial: int | None
-) -> Reading:
-    """`rows` (R,) has each row's `person`, `model` and `sheet`, and `trial` is that column."""
-    if candidate.layout == "long":
-        entries = _long_entries(export, candidate, study)
-        given = _long_trials(export, rows, entries, study, trial)
-        entries = entries.assign(given=given)[given >= 0]
-        given = groups(entries["given"])
-        trials = rows.iloc[entries["row"].iloc[firsts(given)]]
-        entries, given = entries.assign(given=given), np.arange(len(trials))
-    else:
-        trials = rows[_trial_rows(export, rows, candidate, study)] if export.is_log else rows
-        cells = export.codes[:, list(candidate.columns)][trials.index]
-        given = groups(trials["model"], trials["sheet"], *cells.T)
-        entries = _row_entries(export, cells[firsts(given)], candidate, study)
-    reading = Reading(candidate, trials.assign(given=given), entries)
-    _judge(export, reading, study)
-    return reading
-
-
-def _parsed(export: Export, cells: Indices, parse: Any) -> Indices:
-    which, codes = pd.factorize(cells)
-    return np.array([parse(export.texts[code]) for code in codes.tolist()], float)[which]
-
-
-def _trial_rows(export: Export, rows: pd.DataFrame, candidate: Candidate, study: Study) -> Indices:
+def _trial_screens(candidate: Candidate) -> Array:
     """(R,) which screens of a log are trials, answered or not."""
+    export, study = candidate.export, candidate.export.study
     columns = [c for c, label in candidate.columns.items() if label != UNKNOWN]
-    filled = np.asarray(export.codes[:, columns].any(axis=1))
+    filled, rows = export.codes[:, columns].any(axis=1), np.arange(len(export))
     if candidate.layout == "grid" or not export.shared.issuperset(columns):
-        return filled
-    named = export.parsed(columns[0], study.labels.named_in) > 0
-    if study.is_selection:  # nothing ticked, unless others answered something else at that point
-        step = export.codes[:, export.require("trial_index", "time_elapsed")]
-        empty = export.parsed(columns[0], "[]".__eq__) > 0
-        named |= empty & (np.isin(step, step[named]) | ~np.isin(step, step[filled & ~empty]))
+        return np.asarray(filled)
+    named = export.each(export.codes[:, columns[0]], study.labels.named_in)
+    if study.is_selection:  # nothing ticked, unless others ticked something else at that point
+        empty, step = export.each(export.codes[:, columns[0]], "[]".__eq__), "trial index"
+        named |= empty & (
+            _like(export, rows, named, step) | ~_like(export, rows, filled & ~empty, step)
+        )
     model = export.find(study.columns.get("model", "model"))
     if model is not None and export.codes[named, model].any():
-        alike = groups(*export.codes[:, screen_columns(export)].T)
-        return np.asarray(filled & np.isin(alike, alike[named]) & (export.codes[:, model] > 0))
-    shown = export.codes[:, shown_columns(export)]
-    alike = groups(*export.codes[:, screen_columns(export)].T, *shown.T)
-    return np.asarray(named | (filled & shown.any(axis=1) & np.isin(alike, alike[named])))
+        return np.asarray(
+            filled & _like(export, rows, named, SCREEN) & (export.codes[:, model] > 0)
+        )
+    filled &= export.codes[:, export.headed(SHOWN)].any(axis=1)
+    return np.asarray(named | (filled & _like(export, rows, named, f"{SCREEN}|{SHOWN}")))
 
 
-def _row_entries(
-    export: Export, cells: Indices, candidate: Candidate, study: Study
-) -> pd.DataFrame:
-    check_size(export, int(np.count_nonzero(cells)), MAX_ENTRIES, "responses to single questions")
-    given, column = (each.astype(np.int32) for each in np.nonzero(cells))
-    label = np.array(list(candidate.columns.values()), np.int32)[column]
-    entries = pd.DataFrame({"given": given, "label": label, "cell": cells[given, column]})
+def _entries(export: Export, label: Array, cell: Array, **where: Array) -> pd.DataFrame:
+    check_size(len(cell), MAX_ENTRIES, "responses to single questions")
+    value = export.each(cell, export.study.parse, float)
+    if export.study.kind.marks:  # a ticked box may hold its own label
+        value[np.isinf(value) & (export.each(cell, export.study.labels.only, int) == label)] = 1
+    return pd.DataFrame({"label": label, "cell": cell, "value": value, **where}, copy=False)
+
+
+def _row_entries(candidate: Candidate, cells: Array) -> pd.DataFrame:
+    export, study, filled = candidate.export, candidate.export.study, cells > 0
+    given = np.repeat(np.arange(len(cells), dtype=np.int32), filled.sum(axis=1))
+    label = np.broadcast_to(np.array([*candidate.columns.values()], np.int32), cells.shape)[filled]
     if candidate.layout == "grid":
-        value = _parsed(export, entries["cell"].to_numpy(), study.parse)
-        if study.kind.marks:  # a ticked box may hold its own label
-            own = _parsed(export, entries["cell"].to_numpy(), study.labels.only) == label
-            value[own & np.isinf(value)] = 1
-        return entries.assign(value=value)
+        return _entries(export, label, cells[filled], given=given)
     items = [
         (code, *item)
-        for code in entries["cell"].unique().tolist()
-        if study.labels.named_in(text := export.texts[code]) or not values.is_missing(text)
+        for code in pd.unique(cells[filled]).tolist()
+        if study.labels.named_in(text := export.texts[code])
+        or (study.is_selection and fold(text) in NOTHING)
+        or not is_missing(text)
         for item in study.labels.listed(text)
     ]
-    if study.is_selection:  # which says outright that nothing is selected
-        nothing = [
-            c for c in entries["cell"].unique() if fold(export.texts[c]) in ("none", "[]", "-")
-        ]
-        items += [(code, UNKNOWN, 1) for code in nothing]
-    check_size(export, len(items), MAX_ENTRIES, "responses to single questions")
+    check_size(len(items), MAX_ENTRIES, "responses to single questions")
     listed = pd.DataFrame(items, columns=["cell", "label", "value"])
     listed = listed.astype({"cell": np.int32, "label": np.int32, "value": float})
-    entries = entries.rename(columns={"label": "place"}).merge(listed, on="cell")
+    entries = pd.DataFrame({"given": given, "place": label, "cell": cells[filled]}).merge(listed)
     placed = np.isfinite(entries["value"]) & ((entries["place"] > 0) | study.kind.marks)
     return entries.assign(value=entries["value"].mask(placed, entries["place"].clip(lower=1)))
 
 
-def _long_entries(export: Export, candidate: Candidate, study: Study) -> pd.DataFrame:
-    asked, cell = (
-        export.codes[:, [*candidate.columns.values()]],
-        export.codes[:, [*candidate.columns]],
-    )
+def _long_entries(candidate: Candidate) -> pd.DataFrame:
+    export, study = candidate.export, candidate.export.study
+    asked, cell = export.codes[:, candidate.asked], export.codes[:, list(candidate.columns)]
     label_of = np.full(len(export.texts), UNKNOWN, np.int32)
     label_of[list(candidate.items)] = list(candidate.items.values())
-    is_form = export.header[min(candidate.columns.values())].lower().endswith(".itemtext")
     wanted = label_of[asked] >= 0
-    if study.is_rank:
-        others = (asked > 0) & ~wanted
-        wanted[others] = _parsed(export, asked[others], study.labels.resembles) == 0
-    row, pair = np.nonzero(wanted & ((cell > 0) | is_form | (not export.is_log)))
-    check_size(export, len(row), MAX_ENTRIES, "responses to single questions")
-    value = _parsed(export, cell[row, pair], study.parse)
-    entries = pd.DataFrame({"row": row.astype(np.int32), "label": label_of[asked[row, pair]]})
-    entries = entries.assign(cell=cell[row, pair], value=value)
+    if study.is_rank:  # with write-ins
+        wanted |= (asked > 0) & ~export.each(asked, study.labels.resembles)
+    if export.is_log and not export.names[candidate.asked[0]].endswith("itemtext"):
+        wanted &= cell > 0
+    row = np.nonzero(wanted)[0].astype(np.int32)
+    entries = _entries(export, label_of[asked[wanted]], cell[wanted], row=row)
     # Screens of a kind that never has a response, such as a fixation cross, are no trials.
-    alike = groups(row * 0, *export.codes[:, screen_columns(export) + shown_columns(export)][row].T)
-    answered = alike[np.isfinite(value) & (entries["label"] >= 0)]
-    return entries[np.isin(alike, answered)] if len(answered) else entries
+    answered = np.asarray(np.isfinite(entries["value"]) & (entries["label"] >= 0))
+    return entries[_like(export, row, answered, f"{SCREEN}|{SHOWN}")] if answered.any() else entries
 
 
 def _long_trials(
-    export: Export, rows: pd.DataFrame, entries: pd.DataFrame, study: Study, trial: int | None
-) -> Indices:
+    export: Export, rows: pd.DataFrame, entries: pd.DataFrame, trial: list[int]
+) -> Array:
     """(E,) the trial of each entry, or -1, in a table with a row per question."""
     row, label = entries["row"].to_numpy(), entries["label"].to_numpy()
-    group = groups(*(rows[name].to_numpy()[row] for name in ("person", "model", "sheet")))
-    known = label >= 0
-    for column in [trial, *(export.named(name, role) for role, name in study.carry.items())]:
-        finer = group if column is None else groups(group, export.codes[row, column])
+    group, known = groups(*rows[["person", "model", "sheet"]].to_numpy()[row].T), label >= 0
+    for column in [
+        *trial,
+        *(export.named(name, role) for role, name in export.study.carry.items()),
+    ]:
+        finer = groups(group, export.codes[row, column])
         parts_repeats = count(finer[known], label[known]) > count(group[known], label[known])
-        if count(finer) < len(finer) and (column == trial or parts_repeats):
+        if count(finer) < len(finer) and (column in trial or parts_repeats):
             group = finer  # or else the column only counts rows
     # Repeats are further trials only if every question has as many; otherwise none is trusted.
     cell = groups(group[known], label[known])
     times = pd.Series(np.bincount(cell)[cell]).groupby(group[known])
-    turn = pd.Series(cell).groupby(cell).cumcount() * (
-        times.transform("min") == times.transform("max")
-    )
+    even = times.transform("min") == times.transform("max")
     numbers = np.full(len(row), np.nan)
-    numbers[known] = groups(group[known], turn)
+    numbers[known] = groups(group[known], pd.Series(cell).groupby(cell).cumcount() * even)
     # A write-in belongs with the questions above it, or else below.
     filled = pd.Series(numbers).groupby(group).ffill().groupby(group).bfill()
     return filled.fillna(-1).to_numpy(np.int32)
-
-
-def _judge(export: Export, reading: Reading, study: Study) -> None:
-    """Find each response's `reason`, `place` among its model's values, and a hash of those."""
-    about = reading.trials[["model", "sheet"]].iloc[firsts(reading.trials["given"].to_numpy())]
-    model, entries, candidate = about["model"].to_numpy(), reading.entries, reading.candidate
-    sizes = np.array([*map(len, study.asked), 0])
-    check_size(export, sizes[model].sum(), MAX_VALUES, "values in its different responses")
-    given, value = entries["given"].to_numpy(), entries["value"].to_numpy()
-    question = study.meant[about["sheet"].to_numpy()[given], entries["label"].to_numpy()]
-    percent = _parsed(export, entries["cell"].to_numpy(), lambda text: "%" in text) > 0
-    # Only a question that was on offer can be ranked last by being left out.
-    labels = candidate.items or candidate.columns
-    offered = study.meant[:, slice(None) if candidate.layout == "list" else [*labels.values()]]
-    reasons = np.full(len(model), "invalid: names no model of this study", object)
-    place, said = np.zeros(len(model), np.int32), np.zeros(len(model))
-    # A blank selects nothing, unless the table has a way of its own to say so.
-    chose = np.bincount(given[entries["label"] >= 0], minlength=len(model)) > 0
-    says_none = (value == 0).any() or (candidate.layout == "list" and not chose[given].all())
-    blank = study.is_selection and not says_none
-    of_model = pd.Series(given).groupby(model[given]).indices
-    for m, own in pd.Series(model).groupby(model).indices.items():
-        if (number := int(str(m))) == UNKNOWN:
-            continue
-        asked, at = study.asked[number], np.asarray(of_model.get(m, np.zeros(0, int)))
-        at = at[~np.isnan(value[at]) | (export.is_log and candidate.layout == "long")]
-        position = np.full(study.meant.max() + len(sizes) + sizes.sum(), UNKNOWN, np.int32)
-        position[asked] = range(len(asked))
-        place[own], names = range(len(own)), list(study.questions.values())[number]
-        table = reading.values[number] = np.full((len(own), len(asked)), np.nan)
-        reason, valid = np.full(len(own), "", object), np.ones(len(own), bool)
-        cells = place[given[at]], position[question[at]], value[at], percent[at]
-        listed, is_log = candidate.layout == "list", export.is_log and candidate.layout == "long"
-        for holds, text in _faults(
-            table, *cells, np.isin(asked, offered), listed, is_log, blank, study
-        ):
-            new = valid & (holds if holds.ndim == 1 else holds.any(axis=1))
-            texts = np.array([text.format(name) for name in names if new.any()], object)
-            reason[new] = text if holds.ndim == 1 else texts[holds[new].argmax(axis=1)]
-            valid &= ~new
-        reasons[own], said[own] = reason, np.nan_to_num(table, posinf=0) @ np.cos(asked)
-    reading.responses = pd.DataFrame({"place": place, "said": said})
-    reading.responses["reason"] = pd.Series(reasons, dtype=object)
-
-
-def _faults(
-    table: Floats,
-    row: Indices,
-    column: Indices,
-    value: Floats,
-    percent: Indices,
-    offered: Indices,
-    listed: bool,
-    by_screen: bool,
-    blank: bool,
-    study: Study,
-) -> Iterator[tuple[Indices, str]]:
-    """Fill in `table` (P, Q) from entries (E,), and give the faults as `Kind.faults` does."""
-
-    def times(entry: Indices) -> Indices:
-        return np.bincount(row[entry], minlength=len(table))
-
-    kind, stray, known = study.kind, column < 0, (column >= 0) & ~np.isnan(value)
-    yield (times(known | (stray & listed)) == 0) & (not blank), NO_RESPONSE
-    unclear = times(stray & (kind.single | np.isinf(value))) > 0
-    unclear |= (times(known) == 0) & (not study.is_selection)
-    yield unclear & listed, "invalid: names something other than the model's questions"
-    table[row[known], column[known]] = value[known]
-    again, repeated = np.zeros(len(row), bool), np.zeros(table.shape, bool)
-    again[known] = pd.Index(row[known].astype(int) * table.shape[1] + column[known]).duplicated()
-    repeated[row[again], column[again]] = True
-    yield repeated, "invalid: several responses to {!r}"
-    yield np.isinf(table), f"invalid: the response to {{!r}} is no {kind.entry}"
-    if kind.marks:
-        table[~np.isfinite(table)] = 0
-    if study.is_rank:
-        write_in, ranked = stray & np.isfinite(value), np.isfinite(table).sum(axis=1)
-        worst = np.fmax.reduce(table, axis=1)
-        fits = (worst <= ranked + times(write_in)) & (np.fmin.reduce(table, axis=1) >= 1)
-        moved = fits & (times(write_in & (value < worst[row])) > 0)
-        table[moved] = pd.DataFrame(table[moved]).rank(axis=1, method="min")
-        is_top = fits & (moved | (worst <= ranked))
-        is_top &= (times(~stray) >= table.shape[1]) | (not by_screen)  # or the session broke off
-        np.copyto(table, ranked[:, None] + 1, where=np.isnan(table) & is_top[:, None] & offered)
-    yield np.isnan(table), "incomplete: no response to {!r}"
-    for holds, text in kind.faults(table):
-        yield holds, f"invalid: {text}"
-    mixed = (times(known & percent) > 0) & (times(known & ~percent & (value > 1)) > 0)
-    yield mixed, "invalid: mixes percentages with plain numbers above 1"
