@@ -121,7 +121,9 @@ def test_dates_and_fractions_are_no_ratings(study, cell):
     assert study(f"{WIDE}p,7,2,4\nq,{cell},3,3\n", "rating").participants == ("p",)
 
 
-@pytest.mark.parametrize("absent", ["NA", "null", "undefined", "{{%PROLIFIC_PID%}}"])
+@pytest.mark.parametrize(
+    "absent", ["NA", "null", "undefined", "<NA>", "unknown", "{{%PROLIFIC_PID%}}"]
+)
 def test_people_without_an_id_are_not_merged(study, absent):
     text = f"{WIDE}{absent},1,2,3\n{absent},3,2,1\np,1,2,3\n"
     assert study(text).participants == ("person 1 (row 2)", "person 2 (row 3)", "p")
@@ -380,3 +382,54 @@ def test_a_garbled_name_is_no_write_in(study, name):
     assert study(rows.format(name)).participants == ("p",)
     lists = "id,ranking\np,drink;gurgle;hula\nq,{};gurgle;hula\n"
     assert study(lists.format(name)).participants == ("p",)
+
+
+@pytest.mark.parametrize(
+    ("rows", "wrong"),
+    [
+        ("a,5,3,1 b,1,2,3 c,2,2,1 d,4,1,1 e,3,1,2", "rank"),
+        ("a,1.5,2.7,1.1 b,2.2,2.9,2.3 c,2.5,2.4,2.2", "rank"),
+        ("a,1,2, b,,1,2 c,2,,1 d,1,2,3", "rating"),
+    ],
+)
+def test_a_few_rows_fractions_and_top_rankings_are_evidence_too(study, rows, wrong):
+    with pytest.raises(InputError, match=f"not {wrong}s"):
+        study(WIDE + "\n".join(rows.split()), wrong)
+
+
+def test_files_with_the_same_few_choices_in_another_order_are_no_copies(study):
+    files = ["choice\nhula\ndrink\nhula\ngurgle\n", "choice\ndrink\nhula\ngurgle\nhula\n"]
+    assert len(study(files, "choice").participants) == 8
+    sessions = ["id,choice\np,hula\np,drink\np,hula\n", "id,choice\np,drink\np,hula\n"]
+    assert len(study(sessions, "choice").trials) == 5
+
+
+def test_a_survey_that_was_finished_after_the_first_download_counts(study, said):
+    files = [qualtrics(GRID, "0,0,R_a,1,,"), qualtrics(GRID, "0,1,R_a,1,2,3")]
+    assert said(study(files))[0] == ("R_a", [2, 3, 1])
+
+
+def test_a_first_column_that_is_crossed_with_the_id_is_its_rival(options):
+    text = "who,id,choice\nann,1,hula\nbo,1,drink\nann,2,hula\nbo,2,hula\n"
+    assert [who for who, _ in options(text, "choice")[1]] == ["ann", "bo", "ann", "bo"]
+
+
+def test_rounded_ids_are_not_merged_across_files(study):
+    with pytest.raises(InputError, match="rounded"):
+        study([WIDE + "1.2E+11,1,2,3\n", "id,hula,drink,gurgle\n1.2E+11,3,2,1\n"])
+
+
+@pytest.mark.parametrize("tags", ["Status,Finished,ResponseId,Q1_1,Q1_2\n", ""])
+def test_qualtrics_headers_in_another_language_are_understood(study, said, tags):
+    text = "Antworttyp,Beendet,Antwort-ID,R - a,R - b\n0,Wahr,R_a,1,2\n0,Falsch,R_b,1,2\n"
+    assert said(study(tags + text, "rank", {"m": "ab"})) == [
+        ("R_a", [1, 2]),
+        ("R_b", "the survey was not finished"),
+    ]
+
+
+def test_a_key_to_go_on_in_jspsych_6_is_no_rating(study, said):
+    rows = [["key", 0, "", 32, "a"], ["slider", 1, 40, "", "a"]]
+    rows += [["key", 2, "", 32, "b"], ["slider", 3, 70, "", "b"]]
+    text = as_text(["trial_type", "trial_index", "response", "key_press", "question"], *rows)
+    assert said(study(text, "rating", {"m": "ab"}))[0][1] == [40, 70]

@@ -79,3 +79,27 @@ def test_another_kind_under_selection_stops_the_run(study, cells, kind):
 def test_a_write_in_is_dropped_from_a_selection(study):
     responses = study("id,selection\na,A;K;the blue one\nb,2;3\n", "selection", CARDS)
     assert values(responses) == [[1, 1, 0, 0], [0, 0, 1, 1]]
+
+
+@pytest.mark.parametrize(("cell", "reason"), [("NA", "no response"), ("A2", "invalid: names")])
+def test_a_code_for_none_and_joined_names_are_no_empty_selection(study, cell, reason):
+    [exclusion] = study(f"id,selection\na,A;2\nb,{cell}\nc,K;3\n", "selection", CARDS).exclusions
+    assert exclusion.reason.startswith(reason)
+
+
+def test_a_branch_that_was_not_shown_is_no_empty_selection(study, said):
+    text = "id,x [A],x [K],y [A],y [K]\na,1,,,\nb,,,1,1\n"
+    responses = study(text, "selection", {"x": "AK", "y": "AK"})
+    assert (len(responses.trials), said(responses)[:2]) == (2, [("a", [1, 0]), ("b", [1, 1])])
+
+
+def test_many_blanks_are_asked_about(study):
+    text = as_text(["id", "selection"], *enumerate(["A;2", ""] * 5))
+    with pytest.raises(InputError, match="5 responses in 'selection' are blank"):
+        study(text, "selection", CARDS)
+    assert len(study(text, "selection", CARDS, scale=[0, 1]).trials) == 10
+
+
+def test_codes_of_one_and_two_are_no_marks(study):
+    with pytest.raises(InputError, match="other values than marks"):
+        study(WIDE + "a,2,1,2,1\nb,2,1,1,1\nc,1,1,1,1\n", "selection", CARDS)

@@ -13,14 +13,14 @@ from vuma.files.keys import CODE, sheet_id
 from vuma.files.surveys import people, verify
 from vuma.files.surveys.exports import Export, count
 from vuma.files.surveys.labels import UNKNOWN, whole_words
-from vuma.files.surveys.layouts import Candidate, Claim, propose
+from vuma.files.surveys.layouts import Candidate, Claim, are_branches, propose
 from vuma.files.surveys.study import Study
 from vuma.files.surveys.trials import NO_RESPONSE, Reading
 
 CARRIED = "carried "  # before the name of a column that is brought along
 _AVERAGES, _TOTALS = ("mean", "average", "median"), ("total", "totals", "sum")
 _NOTABLE = (
-    r".*\b(phase|block|stage|part|practice|training|session|task|condition|cond|group|treatment|"
+    r".*\b(is)?(phase|block|stage|part|practice|training|session|task|condition|cond|group|treatment|"
     r"answer|outcome|feedback|finished|complete|completed|attention|exclude|excluded)\b.*"
 )
 
@@ -46,18 +46,15 @@ class Gathered:
             return self.empty.append(export)
         study, roles, ids = self.study, _roles(export), people.id_candidates(export)
         filters = {export.named(name, "where"): kept for name, kept in study.where.items()}
-        people.spread(
-            export, [*ids, *(c for r, c in roles.items() if r in (*study.carry, "sheet"))]
-        )
-        cause = (
-            "`where` keeps no row." if len(export) else "there are no responses below the header."
-        )
+        constant = [column for role, column in roles.items() if role in (*study.carry, "sheet")]
+        people.spread(export, ids + constant)
+        cause = "`where` keeps no row" if len(export) else "there are no responses below the header"
         for column, kept in filters.items():
             labels, which = export.distinct(column)
             keep = np.isin([*map(sheet_id, labels)], [sheet_id(str(k)) for k in kept])[which]
             export, self.left_out = export.take(keep), self.left_out + int((~keep).sum())
         if not len(export):
-            return self.hints.append(export.error(cause))
+            return self.hints.append(export.error(f"{cause}."))
         candidates, used = propose(export, {*roles.values(), *ids}), {*roles.values(), *filters}
         if not candidates:
             self.hints.append(verify.nothing_found(export))
@@ -66,16 +63,18 @@ class Gathered:
         parts = list(_parts(candidates, "model" in roles)) if candidates else []
         top = [c for part, _ in parts for c in part if c.claim == max(p.claim for p in part)]
         asked = top[0].asked if top and all(c.asked for c in top) else []
-        self.note(
-            "Id", people.identify(export, used.union(asked, *(c.columns for c in top)), asked)
-        )
+        taken = used.union(asked, *(c.columns for c in top))
+        self.note("Id", people.identify(export, taken, asked))
         is_form = export.names[0] == "timestamp"
         self.note("Tool", export.tool or ("Google Forms" if is_form else "a plain table"))
         rows, found = _described(export, roles), list[pd.DataFrame]()
+        trial = [roles[role] for role in roles if role == "trial"]
+        branched = study.is_selection and are_branches([part[0] for part, _ in parts])
         for part, model in parts:
             own = rows.assign(model=study.models[fold(model)]) if model else rows
-            trial = [roles[role] for role in roles if role == "trial"]
-            reading = verify.choose(part, partial(Reading, rows=own, trial=trial))
+            reading = verify.choose(
+                part, partial(Reading, rows=own, trial=trial, branched=branched)
+            )
             found.append(self._stored(reading).assign(part=np.int16(len(found))))
             used |= {*reading.candidate.columns, *reading.candidate.asked}
             self.note("Responses", f"{reading.candidate}" + f" for {model}" * bool(model))

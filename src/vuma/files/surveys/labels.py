@@ -48,6 +48,7 @@ class Labels:
         """Whether `text` may be a label, misspelt or among other signs, and so is no write-in."""
         text = fold(text)
         holds = self.within(text) or any(name in text for name in self.lookup if len(name) > 3)
+        holds |= all(letter in self.lookup for letter in text)  # such as A2
         return holds or bool(get_close_matches(text, self.lookup, 1, 0.75))
 
     def missing(self, found: Iterable[int]) -> list[str]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from itertools import combinations, product
+from itertools import combinations, compress, product
 from os.path import commonprefix
 from typing import Any
 
@@ -56,7 +56,8 @@ class Candidate:
     def __post_init__(self) -> None:
         self.config.setdefault("columns", {"response": self.export.header[min(self.columns)]})
         self.asked = list(self.columns.values()) if self.layout == "long" else []
-        self.is_placed = self.layout == "list" and any(self.columns.values())
+        self.is_list = self.layout == "list"
+        self.is_placed = self.is_list and any(self.columns.values())
 
     def __str__(self) -> str:
         header = self.export.header
@@ -67,10 +68,9 @@ class Candidate:
 
     def matches(self, phrase: str) -> int:
         """2 if the config's `phrase` is one of its headers, 1 if it is words from them, or 0."""
-        headers = (
-            each[c] for c in self.columns for each in (self.export.header, self.export.titles)
-        )
-        names, pattern = list(map(words, [self.name, *headers])), whole_words([words(phrase)])
+        texts = (self.export.header, self.export.titles)
+        names = [words(self.name), *(words(each[c]) for c in self.columns for each in texts)]
+        pattern = whole_words([words(phrase)])
         return any(map(pattern.search, names)) + (words(phrase) in names)
 
     def units(self) -> Array:
@@ -98,29 +98,33 @@ def propose(export: Export, reserved: Collection[int]) -> list[Candidate]:
             grid.config["columns"], places.config["response"] = {"questions": mapped}, "ordering"
             if study.response == "ordering" and grid.claim < Claim.MAPPED:
                 grids = [other for other in grids if other is not grid]
-    return list(_branches_joined([*grids, *_long(export, samples), *lists]))
+    return list(_branches_joined(export, [*grids, *_long(export, samples), *lists]))
 
 
-def _branches_joined(candidates: list[Candidate]) -> Iterator[Candidate]:
-    """Branches of a survey repeat a question. They are one if nobody answered in two of them."""
+def are_branches(candidates: list[Candidate]) -> bool:
+    """Whether nobody answered in two of several candidates, as in the branches of a survey."""
+    units = (each.units() for each in candidates)
+    return len(candidates) > 1 and pd.Index(np.concatenate(list(units))).is_unique
+
+
+def _branches_joined(export: Export, candidates: list[Candidate]) -> Iterator[Candidate]:
+    """The candidates, with the branches that repeat one question as one."""
     alike: dict[object, list[Candidate]] = {}
+    phrases = [*export.study.trials, *filter(None, [export.study.columns.get("response")])]
     for each in candidates:
-        study = each.export.study
-        told = tuple(
-            map(each.matches, filter(None, [*study.trials, study.columns.get("response")]))
-        )
+        told = tuple(map(each.matches, phrases))  # the config may tell them apart
         alike.setdefault((each.layout, each.name, *each.asked, told), []).append(each)
     for first, *others in alike.values():
-        branches, export = [first, *others], first.export
+        branches = [first, *others]
         columns = {c: label for each in branches for c, label in each.columns.items()}
         if not others:
             yield first
-        elif pd.Index(np.concatenate([each.units() for each in branches])).is_unique:
+        elif are_branches(branches):
             items = {code: label for each in branches for code, label in each.items.items()}
             missing = min((each.missing for each in branches), key=len)
             yield replace(first, columns=columns, items=items, missing=missing)
         elif first.layout == "grid" and len({export.names[c] for c in columns}) < len(columns):
-            twice = study.labels.names[next(iter(others[0].columns.values()))]
+            twice = export.study.labels.names[next(iter(others[0].columns.values()))]
             raise export.error(f"two columns are for the question {twice!r}. Rename one.")
         else:
             yield from branches
@@ -167,7 +171,7 @@ def _write_ins(export: Export, grid: Block, free: set[int]) -> Block:
     unused = (others[:, :, None] != ranks[:, None]).all(axis=2)
     fits = (unused & (others >= 1) & (others <= len(grid) + len(beside))).sum(axis=0)
     filled = (~np.isnan(others[np.isfinite(ranks).any(axis=1)])).sum(axis=0)
-    return dict.fromkeys(np.compress(fits > 0.6 * filled, beside).tolist(), UNKNOWN)
+    return dict.fromkeys(compress(beside, fits > 0.6 * filled), UNKNOWN)
 
 
 def _configured(export: Export, role: str) -> list[int]:
@@ -191,7 +195,12 @@ def _long(export: Export, samples: Samples) -> Iterator[Candidate]:
         if form and (answer := export.find(f"{form[1]}.response")) is not None:
             found.setdefault((f"{form[2]}.response", UNKNOWN), {})[answer] = question
         elif len(sample):
-            found |= {(header[c], question): {c: question} for c in answers if c != question}
+            beside = (export.codes[:, question] > 0) @ (export.codes[:, answers] > 0)
+            found |= {
+                (header[c], question): {c: question}
+                for c in compress(answers, beside)
+                if c != question
+            }
     for (name, column), pairs in found.items():
         is_usual = column in (UNKNOWN, *usual)
         codes = pd.unique(export.codes[:, list(pairs.values())].ravel())[: 100_000 * is_usual + 500]

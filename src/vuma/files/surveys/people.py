@@ -10,9 +10,11 @@ from vuma.cells import fold
 from vuma.files.ids import ACCOUNT, PERSON, PLAIN, VISIT, id_columns
 from vuma.files.keys import sheet_id
 from vuma.files.surveys.exports import Array, Export, count, groups
+from vuma.files.surveys.tools import RESPONSE_ID
 from vuma.files.surveys.values import MISSING
 
 _NO_IDS = ("timestamp", "date", "age", "gender", "sex", "condition", "trial", "model")
+_ABSENT = MISSING | {"-99", "?", "<na>", "n.a.", "missing", "unknown", "anonymous"}
 _OCCASION = r".*\b(model|sheet|trial|round|block|phase|session|wave|visit|day|time|game|step)\b.*"
 _TIME = re.compile(r"\d+[-/.] ?\d+[-/.] ?\d+.*\d:\d\d")
 _ROUNDED = re.compile(r"\d([.,]\d{1,10})?[eE]\+\d+")
@@ -22,7 +24,7 @@ def _known(export: Export, column: int) -> Array:
     """(R,) a column's codes, with 0 for each cell that stands for no value."""
     cells = export.codes[:, column]
     # As in a test run, a template such as {{%PROLIFIC_PID%}} may have been left unfilled.
-    return cells * ~export.each(cells, lambda c: c.lower() in MISSING or c == "-99" or c[-1] == "}")
+    return cells * ~export.each(cells, lambda c: c.lower() in _ABSENT or c[-1] == "}")
 
 
 def spread(export: Export, columns: Collection[int]) -> None:
@@ -40,7 +42,7 @@ def _is_stamped(export: Export) -> bool:
 
 
 def _response_id(export: Export) -> list[int]:
-    return export.headed("response ?id")[:1] if export.tool == "Qualtrics" else []
+    return export.headed(RESPONSE_ID)[:1] if export.tool == "Qualtrics" else []
 
 
 def id_candidates(export: Export) -> list[int]:
@@ -58,21 +60,21 @@ def identify(export: Export, used: Collection[int], asked: list[int]) -> str:
     `asked` has the columns that name the question, if there is a row per question.
     """
     rows, by_question = export.rows, bool(asked) and not export.is_log
+    alone = export.name[-1].isalpha()  # the study's only file
     unit = "session" if export.is_log else "file" if asked else "row"
     column = _choose(export, used, asked, f"each {unit} is a person")
     cells = np.zeros(len(export), np.int32) if column is None else _known(export, column)
-    if column is None and by_question and export.name[-1].isalpha():
+    if column is None and by_question and alone:
         raise export.error("a file with a row per question needs a column 'participant'.")
     rounded = export.each(cells, _ROUNDED.fullmatch)
-    if count(cells[rounded]) < count(rows["unit"][rounded]):
+    if count(cells[rounded]) < count(rows["unit"][rounded]) or (rounded.any() and not alone):
         cause = "a spreadsheet rounded the ids, so people would be merged. Export them as text."
         raise export.error(cause, int(rounded.argmax()), column)
     if cells.any() and not export.is_log:
         # A row without an id is a person only where everyone else has one row.
         several = by_question or count(cells[cells > 0]) < np.count_nonzero(cells)
-        export.exclude(
-            (cells if several else export.codes[:, column]) == 0, "invalid: the id is empty"
-        )
+        lost = (cells if several else export.codes[:, column]) == 0
+        export.exclude(lost, "invalid: the id is empty")
     rows["id"] = pd.Series(np.array(export.texts, object)[cells], dtype=object)
     rows["person"] = groups(np.where(cells, cells, -1 - rows["file" if by_question else "unit"]))
     return f"none, so each {unit} is a person" if column is None else repr(export.header[column])
@@ -86,7 +88,7 @@ def _choose(export: Export, used: Collection[int], asked: list[int], without: st
     plain = [c for c in export.headed(PERSON) if c in usual]
     extras = [c for c in export.headed(ACCOUNT) if c and c in usual]
     is_free = not (plain or export.tool or first in _NO_IDS or _is_stamped(export))
-    guessed = is_free and (usual == extras or re.search("name|mail|code|initials", first))
+    guessed = is_free and (usual == extras or (first and not re.fullmatch(_OCCASION, first)))
     found = [c for c in usual + [0] * bool(guessed) if c in plain or c not in used]
     cells = {c: codes for c in found if (codes := _known(export, c)).any()}
     for c in set(cells) - set(plain):  # one that is the same for all, or that numbers the rows
@@ -135,27 +137,28 @@ def _repeats_oddly(export: Export, column: int, who: Array, asked: list[int], us
     comes_round = int(np.count_nonzero(np.diff(who))) >= count(who, file)
     models = export.codes[:, export.headed("model")].sum(axis=1)
     is_model = count(models) == count(models, who) == people
-    return (
-        comes_round
-        and len(who) >= min(people, 3) * trials
-        and (is_model or not export.study.kind.single)
-    )
+    often = len(who) >= min(people, 3) * trials
+    return comes_round and often and (is_model or not export.study.kind.single)
 
 
 def stamps(export: Export, trials: pd.DataFrame) -> pd.DataFrame:
     """For each trial, a `print` that is the same in any download, and its `batch` for `copies`."""
     hashes = pd.util.hash_array(np.array(export.texts, object), categorize=False)
-    hashes[0], names = 0, pd.util.hash_array(np.array(export.names, object))
+    hashes[0], names = 0, pd.util.hash_array(np.array(export.names, object)) | np.uint64(1)
     visit = [c for c in _response_id(export) if export.codes[:, c].all()]
-    cells = (
-        hashes[export.codes[trials.index, c]] * (names[c] | 1) for c in visit or range(len(names))
-    )
-    said = trials["part"] + trials["said"].round(9) * (not visit)
-    prints = sum(cells, pd.util.hash_array(said.to_numpy()))
-    # A batch is what could have been saved twice: a session, a response, or else a whole file.
     stamped = not export.is_log and _is_stamped(export)
-    part = trials["unit"] if visit or export.is_log else prints * stamped
     timed = bool(visit or stamped or (export.is_log and export.headed("time elapsed|date")))
+    # Without a time, only its turn tells a response from another like it.
+    whose = [trials["file"], trials["id"], trials["unit"] * export.is_log]
+    turn = trials.groupby(groups(*whose)).cumcount().to_numpy() * (not timed)
+    said = (trials["reason"] == "" if visit else trials["said"].round(9)).to_numpy()
+    own = pd.util.hash_pandas_object(trials[["part"]].assign(said=said, turn=turn), index=False)
+    columns = visit or range(len(names))
+    prints = sum(
+        (hashes[export.codes[trials.index, c]] * names[c] for c in columns), own.to_numpy()
+    )
+    # A batch is what could have been saved twice: a session, a response, or else a whole file.
+    part = trials["unit"] if visit or export.is_log else prints * stamped
     return trials.assign(print=prints, batch=groups(trials["file"], part), timed=timed)
 
 

@@ -7,21 +7,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from vuma.cells import fold, number, tidy
+from vuma.cells import fold, number, tidy, words
 from vuma.files.surveys.exports import Export, firsts, groups
 from vuma.files.surveys.study import Study
 from vuma.files.tables import Table
 
 HEADER_NAMES = ("StartDate", "ResponseId", "trial_type", "psychopyVersion", "Timestamp")
 
+RESPONSE_ID = "response ?id|antwort id|id de réponse|id de respuesta"
+_RESPONSE_TYPE = "response type|antworttyp|type de réponse|tipo de respuesta"
 # For each of Qualtrics' status columns: its good labels, its bad ones, and what those mean.
 _STATUSES = {
-    "status|response type": (
+    f"status|{_RESPONSE_TYPE}": (
         r"|0|4|16|32|36|48|ex|normal|imported|(ex )?offline|.*\bip\b.*",
         r"1|2|8|9|12|17|40|.*(preview|test|spam|vorschau|aperçu|vista previa|anteprima).*",
         "a preview, a test or spam",
     ),
-    "finished": (
+    "finished|beendet|abgeschlossen|terminé|finalizado": (
         r"|1|true|yes|wahr|vrai|verdadero|verdadeiro|vero|waar",
         r"0|false|no|falsch|faux|falso|onwaar",
         "the survey was not finished",
@@ -35,12 +37,16 @@ _PSYCHOPY_OWN = (".rt", ".started", ".stopped", ".duration", ".history", ".time"
 
 def adapt(export: Export) -> Export:
     """`export`, recognised by its header as one tool's or as a plain table."""
-    below, header = header_rows(export), set(export.names)
+    below = header_rows(export)
     for repeated in (export.header, *below):  # also where files were joined
         rows = np.flatnonzero(export.each(export.codes[:, :3], repeated.__contains__).all(axis=1))
         if same := [row for row in rows.tolist() if tuple(export.row(row)) == repeated]:
             export = export.take(np.delete(np.arange(len(export)), same))
-    if below or "responseid" in header or {"response id", "response type"} <= header:
+    if (
+        below
+        or export.headed("responseid")
+        or all(map(export.headed, (RESPONSE_ID, _RESPONSE_TYPE)))
+    ):
         has_text = below and "ImportId" not in "".join(below[0])
         return _qualtrics(export, below[0] if has_text else export.header)
     adapter = {"jsPsych": _jspsych, "PsychoPy": _psychopy}.get(tool := log_tool(export))
@@ -60,7 +66,7 @@ def header_rows(table: Table) -> list[tuple[str, ...]]:
     """What Qualtrics puts below its tags, such as Q1_1: the questions' text, and import ids."""
     top = [tuple(table.row(row)) for row in range(min(2, len(table)))]
     imports = [i for i, row in enumerate(top) if any(c[2:].startswith("ImportId") for c in row)]
-    has_text = any(fold(cell) in ("response id", "responseid") for row in top[:1] for cell in row)
+    has_text = any(re.fullmatch(RESPONSE_ID, words(cell)) for row in top[:1] for cell in row)
     return top[: imports[0] + 1 if imports else has_text]
 
 
@@ -152,8 +158,9 @@ def _screen(study: Study, column: str, plugin: str, cell: str, choices: str = ""
         text = tidy(re.sub(r"</?[a-z][^<>]*>", "", str(buttons[int(cell)])))
         mapped &= len(buttons) in map(len, study.labels.sets)
         return {"": cell if mapped and fold(text) not in study.labels.lookup else text}
-    is_key = column == "key press" and cell.isdecimal() and 48 <= int(cell) <= 90
-    return {"": chr(int(cell)) if is_key and not mapped else cell}
+    if column == "key press" and cell.isdecimal() and not mapped:  # the key's code
+        return {"": chr(int(cell)) if 48 <= int(cell) <= 90 else "another key"}
+    return {"": cell}
 
 
 def _json(cell: str) -> object:

@@ -10,6 +10,7 @@ from vuma.cells import fold
 from vuma.files.surveys.exports import Array, Export, check_size, count, firsts, groups
 from vuma.files.surveys.labels import NOTHING, UNKNOWN
 from vuma.files.surveys.layouts import Candidate
+from vuma.files.surveys.study import Study
 from vuma.files.surveys.values import is_missing
 
 MAX_ENTRIES = 3_000_000
@@ -28,9 +29,13 @@ class Reading:
     (that model's responses, Q), and a hash of what was `said`.
     """
 
-    def __init__(self, candidate: Candidate, rows: pd.DataFrame, trial: list[int]) -> None:
-        """`rows` has each one's `person`, `model` and `sheet`. `trial` is that column, if any."""
-        self.candidate, export = candidate, candidate.export
+    def __init__(self, candidate: Candidate, rows: pd.DataFrame, trial: list[int], branched: bool):
+        """`rows` has each one's `person`, `model` and `sheet`, and `trial` is that column, if any.
+
+        If the survey is `branched`, a blank may be a question that was never shown.
+        """
+        export = self.export = candidate.export
+        self.candidate, self.study, self.branched = candidate, export.study, branched
         if candidate.asked:
             entries = _long_entries(candidate)
             given = _long_trials(export, rows, entries, trial)
@@ -50,7 +55,7 @@ class Reading:
         self.answered = kept[(self.responses["reason"] != NO_RESPONSE).to_numpy()[kept]]
 
     def _judged(self) -> pd.DataFrame:
-        study = self.candidate.export.study
+        study = self.study
         about = self.trials[["model", "sheet"]].iloc[firsts(self.trials["given"].to_numpy())]
         model, sheet = about.to_numpy().T
         width = study.sizes[model].max(initial=1)
@@ -77,8 +82,7 @@ class Reading:
 
     def _fill(self, table: Floats, model: Array, sheet: Array) -> Iterator[tuple[Array, str]]:
         """Put the entries in `table` (P, Q + 1), and give their faults as `Kind.faults` does."""
-        candidate, export = self.candidate, self.candidate.export
-        study, listed = export.study, candidate.layout == "list"
+        candidate, export, study = self.candidate, self.export, self.study
         given, label, cell, value = (
             self.entries[c].to_numpy() for c in ("given", "label", "cell", "value")
         )
@@ -93,12 +97,17 @@ class Reading:
             return np.bincount(given[entries], minlength=len(table))
 
         # A blank selects nothing, unless the table has a way of its own to say so.
-        others = times(stray & listed) > 0
-        blank = study.is_selection and not ((value == 0).any() or (others & (answers == 0)).any())
-        yield (answers == 0) & ~others & (not blank), NO_RESPONSE
-        unclear = times(stray & (study.kind.single | np.isinf(value))) > 0
+        others = times(stray & candidate.is_list & ~np.isnan(value)) > 0
+        blank = np.full(len(table), study.is_selection and not self.branched)
+        blank &= not ((value == 0).any() or (others & (answers == 0)).any())
+        blank &= times(np.isnan(value) & candidate.is_list) == 0  # such as NA
+        yield (answers == 0) & ~others & ~blank, NO_RESPONSE
+        unclear = times(stray & (study.kind.single & ~np.isnan(value) | np.isinf(value))) > 0
         unclear |= (answers == 0) & (not study.is_selection)
-        yield unclear & listed, "invalid: names something other than the model's questions"
+        yield (
+            unclear & candidate.is_list,
+            "invalid: names something other than the model's questions",
+        )
         yield repeats[:, :-1] > 1, "invalid: several responses to {!r}"
         yield np.isinf(table), f"invalid: the response to {{!r}} is no {study.kind.entry}"
         percent = export.each(cell, lambda text: "%" in text)
@@ -114,7 +123,11 @@ class Reading:
             table[moved] = pd.DataFrame(table[moved]).rank(axis=1, method="min")
             if export.is_log and candidate.asked:  # where the session may have broken off
                 fits &= times(~stray) >= study.sizes[model]
-            labels = slice(None) if listed else [*(candidate.items or candidate.columns).values()]
+            labels = (
+                slice(None)
+                if candidate.is_list
+                else [*(candidate.items or candidate.columns).values()]
+            )
             offered = np.zeros((len(study.positions), table.shape[1] + 1), bool)
             at = study.positions[..., labels].reshape(len(offered), -1)
             np.put_along_axis(offered, np.minimum(at, table.shape[1]), True, axis=1)
@@ -158,20 +171,22 @@ def _entries(export: Export, label: Array, cell: Array, **where: Array) -> pd.Da
     return pd.DataFrame({"label": label, "cell": cell, "value": value, **where}, copy=False)
 
 
+def _listed(study: Study, cell: str) -> tuple[tuple[int, float], ...]:
+    """As `Labels.listed`, but without a place for a code such as NA."""
+    is_nothing = study.is_selection and fold(cell) in NOTHING
+    if is_nothing or study.labels.named_in(cell) or not is_missing(cell):
+        return study.labels.listed(cell)
+    return () if cell == "-99" else ((UNKNOWN, np.nan),)  # Qualtrics' code for a skipped question
+
+
 def _row_entries(candidate: Candidate, cells: Array) -> pd.DataFrame:
     export, study, filled = candidate.export, candidate.export.study, cells > 0
     given = np.repeat(np.arange(len(cells), dtype=np.int32), filled.sum(axis=1))
     label = np.broadcast_to(np.array([*candidate.columns.values()], np.int32), cells.shape)[filled]
     if candidate.layout == "grid":
         return _entries(export, label, cells[filled], given=given)
-    items = [
-        (code, *item)
-        for code in pd.unique(cells[filled]).tolist()
-        if study.labels.named_in(text := export.texts[code])
-        or (study.is_selection and fold(text) in NOTHING)
-        or not is_missing(text)
-        for item in study.labels.listed(text)
-    ]
+    codes = pd.unique(cells[filled]).tolist()
+    items = [(code, *item) for code in codes for item in _listed(study, export.texts[code])]
     check_size(len(items), MAX_ENTRIES, "responses to single questions")
     listed = pd.DataFrame(items, columns=["cell", "label", "value"])
     listed = listed.astype({"cell": np.int32, "label": np.int32, "value": float})
@@ -203,10 +218,8 @@ def _long_trials(
     """(E,) the trial of each entry, or -1, in a table with a row per question."""
     row, label = entries["row"].to_numpy(), entries["label"].to_numpy()
     group, known = groups(*rows[["person", "model", "sheet"]].to_numpy()[row].T), label >= 0
-    for column in [
-        *trial,
-        *(export.named(name, role) for role, name in export.study.carry.items()),
-    ]:
+    carried = [export.named(name, role) for role, name in export.study.carry.items()]
+    for column in trial + carried:
         finer = groups(group, export.codes[row, column])
         parts_repeats = count(finer[known], label[known]) > count(group[known], label[known])
         if count(finer) < len(finer) and (column in trial or parts_repeats):

@@ -58,7 +58,7 @@ def missing_code(ratings: NDArray[np.float64]) -> float | None:
     is_code = np.isin(ratings, _CODES) | ((ratings > 40_000) & (ratings < 60_000))  # or a date
     others = ratings[~is_code & np.isfinite(ratings)]
     low, high = others.min(initial=0), others.max(initial=0)
-    far = (ratings > 4 * high) | ((ratings < 2 * low) & ((ratings != -1) | (high > 3)))
+    far = (ratings > 4 * high) | ((ratings < 1.5 * low) & ((ratings != -1) | (high > 3)))
     return next(iter(ratings[is_code & far]), None) if others.size else None
 
 

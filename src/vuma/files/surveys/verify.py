@@ -48,9 +48,8 @@ def choose(candidates: list[Candidate], read: Callable[[Candidate], Reading]) ->
             doubt = doubts[reading] = _near_miss(reading, named) or _other_kind(reading, named)
             if _is_rival(reading, doubt is not None):
                 said = reading.responses["said"].to_numpy()[reading.answered]
-                rivals.setdefault(
-                    doubt or (said + reading.answered.index.to_numpy()).tobytes(), reading
-                )
+                alike = doubt or (said + reading.answered.index.to_numpy()).tobytes()
+                rivals.setdefault(alike, reading)
         if rivals or any(doubts.values()):
             break
     if len(rivals) > 1:
@@ -63,7 +62,7 @@ def choose(candidates: list[Candidate], read: Callable[[Candidate], Reading]) ->
         raise nothing_found(export, candidates)
     likeliest = list(rivals.values()) or [each for each in doubts if doubts[each]] or list(doubts)
     best = max(likeliest, key=lambda each: len(each.answered))
-    if doubt := doubts[best] or _odd_number(best) or _other_screens(best):
+    if doubt := doubts[best] or _odd_number(best) or _odd_marks(best) or _other_screens(best):
         raise doubt
     return best
 
@@ -74,11 +73,7 @@ def _valid(reading: Reading) -> int:
 
 def _is_rival(reading: Reading, doubted: bool) -> bool:
     """Whether a reading is sound, or could be but for a name or a `scale`."""
-    candidate, study, value = (
-        reading.candidate,
-        reading.candidate.export.study,
-        reading.entries["value"],
-    )
+    candidate, study, value = reading.candidate, reading.study, reading.entries["value"]
     if candidate.missing:
         most = len(study.labels.names) + 2 if study.is_rank else 1e300
         sound = 2 * (value <= most).sum() > value.count()
@@ -97,28 +92,25 @@ def _about(reading: Reading) -> str:
 
 def _near_miss(reading: Reading, named: bool) -> InputError | None:
     """The labels that have no column, or that lists never name while they keep naming others."""
-    candidate, entries, listed = (
-        reading.candidate,
-        reading.entries,
-        reading.candidate.layout == "list",
-    )
-    if listed and not named:
-        strays = reading.trials["given"].isin(entries["given"][entries["label"] < 0])
+    candidate, entries = reading.candidate, reading.entries
+    if candidate.is_list and not named:
+        others = entries["given"][(entries["label"] < 0) & entries["value"].notna()]
+        strays = reading.trials["given"].isin(others)
         if strays.mean() > 0.5 or (strays.sum() > 1 and strays.mean() > 0.05):
-            candidate.missing = candidate.export.study.labels.missing(entries["label"].unique())
+            candidate.missing = reading.study.labels.missing(entries["label"].unique())
     if not (names := ", ".join(map(repr, candidate.missing[:10]))):
         return None
     cause = "no column is for {} beside" if candidate.layout == "grid" else "{} never appears in"
     return candidate.export.ask(
         f"{cause.format(names)} {candidate}. Questions are matched by name: give the file's text "
         "for it under columns.questions.",
-        [("if nobody named it", candidate.config)] * listed,
+        [("if nobody named it", candidate.config)] * candidate.is_list,
     )
 
 
 def _other_kind(reading: Reading, named: bool) -> InputError | None:
     """The evidence against the declared kind. A `scale` that would fit either confirms it."""
-    candidate, export = reading.candidate, reading.candidate.export
+    candidate, export = reading.candidate, reading.export
     study, value = export.study, reading.entries["value"]
     size = int(study.sizes[list(reading.values)].max(initial=0))
     if study.scale and (isinstance(study.scale[0], str) or float(study.scale[-1]) <= size):
@@ -140,58 +132,51 @@ def _other_kind(reading: Reading, named: bool) -> InputError | None:
 
 def _by_marks(reading: Reading) -> str:
     """The kind that responses look like, if it is a selection or they are declared as one."""
-    export, entries = reading.candidate.export, reading.entries
-    study, value, listed = export.study, entries["value"], reading.candidate.layout == "list"
+    export, entries = reading.export, reading.entries
+    study, value, listed = export.study, entries["value"], reading.candidate.is_list
     if not study.kind.marks and (listed or not (value.isin([0, 1]) | value.isna()).all()):
         return ""
     marked = entries["given"][(value == 1) & (entries["label"] >= 0)]
     marks = np.bincount(marked, minlength=len(reading.responses))[reading.answered]
     if not study.is_selection:
         return "selection" * bool((marks > 1).sum() > max(1, len(marks) / 5))
-    if (
-        listed
-        and (marks > 1).any()
-        and any(">" in export.texts[c] for c in entries["cell"].unique())
-    ):
+    cells = (export.texts[code] for code in entries["cell"].unique())
+    if listed and (marks > 1).any() and any(">" in cell for cell in cells):
         return "ordering"
     return "choice" * bool(len(marks) > 9 and (marks == 1).all())
 
 
 def _by_order(reading: Reading, unsaid: bool) -> str:
     """The other kind, if ranks look like ratings or ratings like ranks."""
-    study, total = reading.candidate.export.study, len(reading.answered)
-    if study.kind.marks or reading.candidate.layout == "list" or not total:
+    study, name = reading.study, reading.candidate.name
+    if study.kind.marks or reading.candidate.is_list:
         return ""
-    odd, strict, log_chance = 0, 0, 0.0  # how many are no ranking, and how many one without ties
+    # Of the responses, how many are no ranking, and how many are one without ties.
+    total, odd, strict, log_chance = 0, 0, 0, 0.0
+    sample = reading.responses.iloc[reading.answered[:: 1 + len(reading.answered) // 5000]]
     for model, table in reading.values.items():
-        given = reading.responses[["model", "place"]].iloc[reading.answered]
-        places, size = given["place"][given["model"] == model], table.shape[1]
-        # The first few thousand are evidence enough. jsPsych counts from 0.
-        frame = pd.DataFrame(table[places[:5000]])
-        frame += study.kind.measures and frame.min(axis=None) == 0
-        ranked = [
-            (frame.rank(axis=1, method=m) == frame) | frame.isna()
-            for m in ("min", "dense", "average")
-        ]
-        is_mean = (frame % 1 > 0).any(axis=1) & study.is_rank
-        untied = (np.sort(frame) == np.arange(1, size + 1)).all(axis=1).sum()
-        odd += (~np.all(ranked, axis=2).any(axis=0) & ~is_mean & ~np.isinf(frame).any(axis=1)).sum()
-        strict, total = strict + untied, total - len(places) + len(frame)
-        log_chance += untied * (math.lgamma(size + 1) - size * math.log(size))
+        frame = pd.DataFrame(table[sample["place"][sample["model"] == model]])
+        frame += study.kind.measures and frame.min(axis=None) == 0  # as jsPsych counts
+        size, given = table.shape[1], frame.count(axis=1)
+        ranks = [frame.rank(axis=1, method=ties) for ties in ("first", "min", "dense", "average")]
+        untied, *tied = ((each == frame).sum(axis=1) == given for each in ranks)
+        # Means of ranks add up as ranks do.
+        is_mean = (frame % 1 > 0).any(axis=1) & ((frame.mean(axis=1) - (size + 1) / 2).abs() < 0.1)
+        odd += (~np.any([*tied, is_mean, np.isinf(frame).any(axis=1)], axis=0)).sum()
+        total, strict = total + len(frame), strict + untied.sum()
+        log_chance += sum(math.lgamma(n + 1) - n * math.log(size) for n in given[untied])
     if study.is_rank:
-        other, by_values = "rating", 4 * odd > total and (odd > 2 or (odd == 2 and total <= 4))
+        other, by_values = "rating", odd > max(1, total / 4)
     else:
         other, by_values = "rank", 10 * odd <= total <= 2 * strict and log_chance < math.log(0.05)
     # "Rate these from 1st to 3rd" asks for ranks, and "Rank these from 0 to 100" for ratings.
-    by_name = (
-        unsaid and study.says(reading.candidate.name, other) and study.is_rank == (strict < total)
-    )
-    return other * bool(by_values or by_name)
+    by_name = unsaid and study.says(name, other) and study.is_rank == (strict < total)
+    return other * bool(total and (by_values or by_name))
 
 
 def _odd_number(reading: Reading) -> InputError | None:
     """A rating that may stand for something else."""
-    export, entries = reading.candidate.export, reading.entries
+    export, entries = reading.export, reading.entries
     if not export.study.kind.measures:
         return None
     codes = entries["cell"][np.isin(entries["given"], reading.answered)].unique()
@@ -208,9 +193,28 @@ def _odd_number(reading: Reading) -> InputError | None:
     )
 
 
+def _odd_marks(reading: Reading) -> InputError | None:
+    """Marks that may stand for something else: a tool's codes, or blanks for a skipped branch."""
+    entries, answered = reading.entries, reading.answered
+    if reading.study.scale or not reading.study.kind.marks:
+        return None
+    unread = answered.isin(entries["given"][np.isinf(entries["value"])])
+    if not reading.candidate.is_list and unread.sum() > max(1, len(answered) / 2):
+        cause = "mostly hold other values than marks such as 1 and 0. Check `response`."
+        return reading.export.error(f"{reading.candidate} {cause}")
+    blank = ~answered.isin(entries["given"][entries["value"].notna()])
+    if blank.sum() <= max(4, len(answered) / 3):
+        return None
+    return reading.export.ask(
+        f"{blank.sum():,} responses in {reading.candidate} are blank. If those people were not "
+        "asked, keep the others with `where`.",
+        [("if they selected nothing", {"scale": [0, 1]})],
+    )
+
+
 def _other_screens(reading: Reading) -> InputError | None:
     """Trials on screens of several kinds, some of which may ask something else."""
-    candidate, export = reading.candidate, reading.candidate.export
+    candidate, export = reading.candidate, reading.export
     columns, about = export.headed(SCREEN), reading.trials.assign(label=0)
     by_position = export.shared & set(candidate.columns) and "0" in export.study.labels.aliases
     if not (export.is_log or (candidate.asked and export.headed(f"{SCREEN}|{SHOWN}"))):
@@ -228,11 +232,8 @@ def _other_screens(reading: Reading) -> InputError | None:
     first = pd.Series(export.each(export.codes[row, min(candidate.columns)], number, float) == 0)
     for column in sorted(columns, key=lambda c: count(export.codes[row, c])):
         cells, name = export.codes[row, column], export.header[column]
-        if (
-            count(first.groupby(cells).all()) > 1
-            if by_position
-            else count(asked, cells) > count(asked)
-        ):
+        always_first = first.groupby(cells).all()
+        if count(always_first) > 1 if by_position else count(asked, cells) > count(asked):
             kinds = export.take(row).distinct(column)[0]
             options = [("these alone", kind) for kind in kinds[:10]] + [("all are trials", kinds)]
             return export.ask(
