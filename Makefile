@@ -2,13 +2,17 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: all test lint bench
+.PHONY: all test test-browser lint bench
 
 all: .venv/with-test
 	$(BIN)/snakemake --cores all
 
 test: .venv/with-test
 	$(BIN)/pytest --numprocesses auto --dist loadfile
+
+# Needs Chromium and npm.
+test-browser: .venv/with-test .venv/with-browser
+	$(BIN)/pytest -m browser
 
 lint: .venv/with-lint
 	$(BIN)/ruff check .

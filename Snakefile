@@ -42,6 +42,11 @@ for stage in STAGES:
         include: f"workflow/rules/{stage}.smk"
 
 
+if settings.designs:
+
+    include: "workflow/rules/online.smk"
+
+
 include: "workflow/rules/report.smk"
 
 

@@ -23,6 +23,7 @@ from vuma.config.base import (
     Sweep,
     UserFile,
 )
+from vuma.config.online import Online
 from vuma.studies.design.constraints import MAX_NORMS, Constraints
 from vuma.studies.design.plan import MAX_PEOPLE, Plan, Responding, Response
 from vuma.studies.design.story import Story
@@ -77,6 +78,7 @@ class DesignStudy(Section):
     sweeps: Count = Field(100, le=100_000)
     story: CoverStory = CoverStory()
     materials: Materials = Materials()
+    online: Online = Online()
 
     @field_validator("prior")
     @classmethod

@@ -48,7 +48,7 @@ class ResponseFile(Section):
     """The arguments of `vuma.files.responses.read_responses` that a user sets."""
 
     file: Sweep[UserFile]  # a file, a folder, or a list of them
-    response: Literal["rank", "ordering", "rating", "choice", "selection"] = "rank"
+    response: Literal["rank", "ordering", "rating", "choice", "selection"] | None = None
     columns: Columns = Field(default_factory=Columns)
     key: UserFile | None = None
     scale: Annotated[list[float] | list[str], BeforeValidator(_scale)] | None = None
@@ -60,7 +60,7 @@ class ResponseFile(Section):
 
     @model_validator(mode="after")
     def _scale_fits_the_response(self) -> Self:
-        is_range = self.response in ("rank", "ordering") and self.scale and self.scale[0] == 1
+        is_range = self.response in (None, "rank", "ordering") and self.scale and self.scale[0] == 1
         is_marks = self.response in ("choice", "selection") and self.scale == [0, 1]
         if self.scale and self.response != "rating" and not (is_range or is_marks):
             raise ValueError("has a scale, which needs `response: rating`")

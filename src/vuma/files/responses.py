@@ -5,6 +5,7 @@ No message, note or reason quotes an id, a file's name, or what a person typed.
 
 import logging
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +20,7 @@ from vuma.errors import InputError
 from vuma.files.keys import CODE, check_printed, read_key
 from vuma.files.surveys.exports import check_size, firsts, groups
 from vuma.files.surveys.gather import CARRIED, Gathered
+from vuma.files.surveys.online import adapt_online, check_one_kind, is_online
 from vuma.files.surveys.people import copies
 from vuma.files.surveys.sources import exports, sources
 from vuma.files.surveys.study import Study
@@ -44,7 +46,7 @@ Asked = BeliefModel | Space | Sequence[str]
 def read_responses(
     file: File | Iterable[File],
     questions: Mapping[str, Asked] | Asked,
-    response: str = "rank",
+    response: str | None = None,
     *,
     columns: Mapping[str, Any] | None = None,
     key: File | None = None,
@@ -79,27 +81,41 @@ def read_responses(
             raise InputError(f"sequence takes game, step, answer and repeats, not {min(unknown)}.")
         carry |= {role: sequence.get(role, role) for role in _OF_A_LOG}
     sheets = {} if key is None else read_key(key)
-    study = Study(asked, response.lower(), roles, aliases, parts, sheets, scale, kept, carry)
-    found = _gathered([file] if isinstance(file, str | PathLike) else file, key, study)
+    kind = (response or "rank").lower()
+    study = Study(asked, kind, roles, aliases, parts, sheets, scale, kept, carry)
+    whole = {n: m for n, m in given.items() if isinstance(m, BeliefModel)} | dict(models or {})
+    named = [file] if isinstance(file, str | PathLike) else file
+    found = _gathered(named, key, study, whole, stated=bool(response))
     trials = _joined(found)
     valid = trials.filter(["model", CARRIED + CODE])[trials["reason"] == ""].drop_duplicates()
     by_name = valid.groupby(np.array(list(asked))[valid["model"]])
     codes = {str(name): own.get(CARRIED + CODE, ()) for name, own in by_name}
     responses = _responses(found, trials, publish_ids, bool(sequence and sequence.get("repeats")))
-    whole = {name: m for name, m in given.items() if isinstance(m, BeliefModel)}
-    check_printed({**asked, **whole, **(models or {})}, codes, key, designs)
+    check_printed({**asked, **whole}, codes, key, designs)
     for item, value in responses.reading:
         log.info("%s: %s", item, value)
     return responses
 
 
-def _gathered(named: Iterable[File], key: File | None, study: Study) -> Gathered:
+def _gathered(
+    named: Iterable[File],
+    key: File | None,
+    study: Study,
+    models: Mapping[str, BeliefModel],
+    stated: bool,
+) -> Gathered:
+    """Unless the kind of response was `stated`, the online experiment's data give their own."""
     with TemporaryDirectory() as scratch:
         files = dict.fromkeys(sources(map(Path, named), scratch))
         if not (data := [file for file in files if not (key and file == Path(key).resolve())]):
             raise InputError("`file` holds no CSV, TSV, xlsx or JSON file of responses.")
         found = Gathered(study, len(data))
         for export in exports(data, study):
+            if not isinstance(export, int):
+                export = adapt_online(export, models) if is_online(export) else export
+                if not (stated or found.trials):
+                    found.study = replace(study, response=export.study.response)
+                check_one_kind(export, {found.study.kind.name, export.study.kind.name})
             found.add(export)
             check_size(sum(map(len, found.trials)), MAX_TRIALS, "trials")
             size = sum(each.size for model in found.values for each in model)

@@ -15,6 +15,7 @@ ASIDE = Path("set_aside")  # outside results/, which may be deleted, and which a
 
 _DESIGNS = RESULTS / "designs"
 _PRINTED = ("key.csv", "sheets.html", "blank_responses.csv", "training.csv")
+_ONLINE = ("online/index.html", "online/study.jzip")
 _CACHE = ".npy"  # nobody types into these, and they can be large
 _LISTED = 4  # paths in a message, for each reason and each folder of results/
 
@@ -47,7 +48,7 @@ class Aside:
                 self._reasons[design] = _DESIGN
             if design / "model.csv" in replaced:
                 # Or a run that stopped short of the materials would leave them by another model.
-                for name in _PRINTED:
+                for name in (*_PRINTED, *_ONLINE):
                     (design / name).unlink(missing_ok=True)
 
     def keep_users_files(self, replaced: Iterable[Path]) -> None:

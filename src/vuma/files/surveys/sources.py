@@ -16,6 +16,7 @@ from vuma.errors import InputError
 from vuma.files.ids import ID_NAMES
 from vuma.files.sheets import MAX_TEXT_BYTES, WORKBOOKS, Sheet, all_rows, reading
 from vuma.files.surveys.exports import Export
+from vuma.files.surveys.online import SESSION, is_online, responses_only
 from vuma.files.surveys.study import Study
 from vuma.files.surveys.tools import HEADER_NAMES, adapt, header_rows, log_tool
 from vuma.files.tables import Table, as_table, read_table
@@ -27,6 +28,7 @@ _CELLS_AT_ONCE, _CHARACTERS_AT_ONCE = 3_000_000, 20_000_000
 _TABLES, _TEXTS = (".csv", ".tsv", *WORKBOOKS), (".json", ".jsonl", ".txt")
 _JATOS = "study_result_*/comp-result_*/data.txt"
 _EMPTY_BYTES = 5  # a byte-order mark and a line end: all that an aborted session may leave
+_OF_TRIALS = re.compile(f"trial_type|{SESSION}".encode())
 _OBJECT = re.compile(r"[^\s,\[\]]")
 
 Records = Iterator[dict[str, Any]]
@@ -53,7 +55,7 @@ def sources(paths: Iterable[Path], scratch: str) -> Iterator[Path]:
 
 
 def _data(entries: Iterable[Path]) -> list[Path]:
-    """Tables, zips, and such other files as hold jsPsych's trials and are no table's twin."""
+    """Tables, zips, and such other files as hold a session's trials and are no table's twin."""
     # Editors' lock and backup files start so.
     paths = sorted((path for path in entries if not path.name.startswith((".", "~$"))), key=str)
     stems = {path.stem for path in paths if path.suffix.lower() in _TABLES}
@@ -62,7 +64,7 @@ def _data(entries: Iterable[Path]) -> list[Path]:
         suffix = path.suffix.lower()
         if suffix in _TABLES or not path.is_file() or stems & {path.stem, Path(path.stem).stem}:
             return suffix in _TABLES
-        return suffix == ".zip" or (suffix in _TEXTS and b"trial_type" in _head(path))
+        return suffix == ".zip" or (suffix in _TEXTS and bool(_OF_TRIALS.search(_head(path))))
 
     data = list(filter(is_data, paths)) or [p for p in paths if p.suffix.lower() == ".txt"]
     if others := len(paths) - len(data):
@@ -86,6 +88,8 @@ def exports(files: Sequence[Path], study: Study) -> Iterator[Export | int]:
         else:
             # A session's log has only the columns of the screens that it reached.
             alike = log_tool(table) or (table.header, *header_rows(table))
+            if is_online(table):
+                alike, table = SESSION, responses_only(table)
             waiting.setdefault(alike, {})[number] = table
             load += table.codes.size / _CELLS_AT_ONCE
             load += sum(map(len, table.texts)) / _CHARACTERS_AT_ONCE

@@ -1,0 +1,1 @@
+"""The online experiment as a web page."""
