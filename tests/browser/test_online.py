@@ -47,7 +47,7 @@ def build(tmp_path):
     def built(models, response="rank", place="Vuma", **keys):
         settings = Online(**{"format": "percentages", "consent": "Do you?"} | keys).model_dump()
         story, page = {"place": place, "creatures": "creatures"}, tmp_path / "index.html"
-        write_page("next", models, page, seed=1, story=story, response=response, **settings)
+        write_page("next", models, page, 1, ["impact"], story=story, response=response, **settings)
         write_jatos_study("next", page, tmp_path / "study.jzip")
         return page
 

@@ -4,6 +4,7 @@ def online_experiment(wildcards):
         "model": model_file(wildcards.name),
         "seed": settings.seed,
         "story": study.story.pick("place", "creatures"),
+        "norms": study.norms,
         "response": study.response,
         **study.online.model_dump(),
         "format": study.online.format or study.materials.format,

@@ -27,7 +27,7 @@ def _known(own: dict[str, str]) -> dict[str, str]:
 
 
 class Learning(Section):
-    trials: Count = Field(default=100, ge=10)  # in each round
+    trials: Annotated[Count, Field(ge=10)] | None = None  # in each round
     rounds: Count = 5
     criterion: Probability = 0.9
 

@@ -12,7 +12,9 @@ from vuma.beliefs import BeliefModel
 from vuma.config.root import load_config
 from vuma.errors import InputError
 from vuma.pipeline.home import PACKAGE
-from vuma.studies.design.online import environments, icons, training_rounds
+from vuma.scoring import merit
+from vuma.studies.design.learning import round_length, training_rounds
+from vuma.studies.design.online import icons
 from vuma.studies.design.wording import WORDING
 
 
@@ -45,9 +47,26 @@ def test_icon_arrays_are_exact_or_refused():
 
 
 def test_too_much_training_is_refused():
-    models = dict.fromkeys("abc", model_of(0.5, [[0.1, 0.9]]))
     with pytest.raises(InputError, match="12,000 training trials"):
-        environments(models, "experience", {"trials": 1000, "rounds": 4}, 1)
+        round_length([model_of(0.5, [[0.1, 0.9]])] * 3, ["impact"], 1000, 4, 1)
+
+
+def test_a_round_is_long_enough_to_show_what_each_norm_prefers(caplog):
+    norms = ["information_gain", "impact"]
+    assert round_length([model_of(0.5, [[0.1, 0.9], [0.4, 0.6]])], norms, None, 2, 1) == 100
+    close = model_of(0.9, [[0.2, 0.62], [0.2, 0.58]])
+    length = round_length([close], norms, None, 2, 1)
+    assert length > 100
+    for creatures in training_rounds(close, length, 2, 1):
+        yes = [
+            [1 - np.mean([c["answers"][q] for c in creatures if c["kind"] == h]) for h in (0, 1)]
+            for q in (0, 1)
+        ]
+        seen = model_of(0.9, yes)
+        assert (np.diff(merit(seen.prior, seen.likelihood, norms)) < 0).all()
+    assert round_length([close], norms, 100, 2, 1) == 100 and "not the model's" in caplog.text
+    with pytest.raises(InputError, match="too few to learn"):
+        round_length([model_of(0.9, [[0.2, 0.6001], [0.2, 0.6]])], norms, None, 2, 1)
 
 
 @pytest.mark.parametrize(

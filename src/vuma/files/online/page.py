@@ -10,6 +10,8 @@ from typing import Any
 import jinja2
 
 from vuma.beliefs import BeliefModel
+from vuma.norms.catalogue import Norms
+from vuma.studies.design.learning import round_length
 from vuma.studies.design.online import environments
 from vuma.studies.design.wording import wording
 
@@ -22,13 +24,23 @@ _WORKERS = ("Jatos", "PersonalSingle", "PersonalMultiple", "GeneralSingle", "Gen
 
 
 def write_page(
-    name: str, models: Mapping[str, BeliefModel], path: Path, seed: int, **settings: Any
+    name: str,
+    models: Mapping[str, BeliefModel],
+    path: Path,
+    seed: int,
+    norms: Norms = (),
+    **settings: Any,
 ) -> None:
     """Write the page of the design `name`.
 
     `settings` are its `story`, its `response` and the keys of its `online` section. They reach the
-    page as JSON, and its scripts show every text as text.
+    page as JSON, and its scripts show every text as text. Learning by experience must be long
+    enough for its `norms`.
     """
+    if settings["format"] == "experience":
+        learning = settings["learning"]
+        trials = round_length(models.values(), norms, learning["trials"], learning["rounds"], seed)
+        settings["learning"] = learning | {"trials": trials}
     experiment = settings | {
         "name": name,
         "wording": wording(settings["wording"]),

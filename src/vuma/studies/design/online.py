@@ -1,6 +1,5 @@
 """The stimuli of the online experiment, as plain lists for its page."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,12 +7,12 @@ import numpy as np
 
 from vuma.beliefs import BeliefModel, Floats
 from vuma.errors import InputError
-from vuma.studies.design.materials import Sheet, counterbalance, population, training_trials
+from vuma.studies.design.learning import training_rounds
+from vuma.studies.design.materials import Sheet, counterbalance, population
 from vuma.studies.design.model_code import model_code
 
 MAX_SHAPES = 8  # of icons
 MAX_ICONS = 200  # in one array
-MAX_TRAINING = 10_000  # trials for one person, whose data then stay below JATOS's 5 MB
 
 Plain = dict[str, Any]
 
@@ -22,12 +21,6 @@ def environments(
     models: Mapping[str, BeliefModel], format: str, learning: Mapping[str, Any], seed: int
 ) -> list[Plain]:
     """Each model with its counterbalanced versions, and what `format` needs to show it."""
-    trials, rounds = learning["trials"], learning["rounds"]
-    if format == "experience" and (total := trials * rounds * len(models)) > MAX_TRAINING:
-        raise InputError(
-            f"One person could get {total:,} training trials, and the limit is {MAX_TRAINING:,}. "
-            "Lower online.learning.trials or online.learning.rounds."
-        )
     found = []
     for name, model in models.items():
         each = {
@@ -45,7 +38,7 @@ def environments(
         elif format == "icons":
             each["icons"] = {"prior": icons(model.prior), "likelihood": icons(model.likelihood)}
         elif format == "experience":
-            each["rounds"] = training_rounds(model, trials, rounds, seed)
+            each["rounds"] = training_rounds(model, learning["trials"], learning["rounds"], seed)
         found.append(each)
     return found
 
@@ -74,22 +67,3 @@ def icons(probabilities: Floats) -> int:
         f"No array of up to {MAX_ICONS} icons shows the design's probabilities exactly. "
         "Use a step and a prior in whole percentages, or another online.format."
     )
-
-
-def training_rounds(model: BeliefModel, trials: int, rounds: int, seed: int) -> list[list[Plain]]:
-    """Rounds of creatures, each with its `kind`, its `answers`, and the `best` guesses at it.
-
-    All are dealt at once and then shared out, so that each round has its share of every kind,
-    and rare answers are rounded up once rather than in every round.
-    """
-    dealt = training_trials(model, trials * rounds, seed)
-    columns = zip(("hypothesis", *model.questions), (model.hypotheses, *model.answers), strict=True)
-    creatures = sorted(
-        zip(*(map(names.index, dealt[column]) for column, names in columns), strict=True)
-    )
-    found = []
-    for kind, *answers in creatures:
-        joint = model.prior * model.likelihood[range(len(answers)), :, answers].prod(axis=0)
-        best = [h for h, p in enumerate(joint) if math.isclose(p, joint.max())]
-        found.append({"kind": kind, "answers": answers, "best": best})
-    return [found[start::rounds] for start in range(rounds)]
