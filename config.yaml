@@ -91,7 +91,8 @@ number_rules:
     min_count: 2 # the figure shows rules that at least this many people listed
     threshold: 0.2 # a rule is sparse at or below this
 
-# The next experiment: the stimuli whose weakest pair of norms is separated most, with materials.
+# The next experiment, with its materials: the stimuli whose weakest pair of norms is separated
+# most, and three rankings that tell the same norms apart with the fewest people.
 designs:
   five_norms:
     norms: [diagnosticity, log_diagnosticity, information_gain, probability_gain, impact]
@@ -100,14 +101,23 @@ designs:
     likelihood: [0, 1]
     step: 0.01
     materials: {format: percentages, training_trials: 1000}
+  fewest_people:
+    norms: [diagnosticity, log_diagnosticity, information_gain, probability_gain, impact]
+    objective: power
+    environments: 3
+    response: rank
+    questions: 4
+    prior: [0.5, 0.95]
+    searches: 1
+    sweeps: 50
 
 # How many participants? Simulated studies of designs or models, side by side.
 power:
   rankings:
-    models: [five_norms, vuma_experiment]
+    models: [fewest_people, five_norms, vuma_experiment]
     noise: 0.3
     targets: 0.8
-    simulations: 60 # enough to compare designs; leave it out before you commit to a sample
+    simulations: 50 # enough to compare designs; leave it out before you commit to a sample
 
 # Sequences of questions: the best plan beside each norm's greedy plan.
 plans:

@@ -1,6 +1,4 @@
-from pathlib import Path
-
-from vuma.files.models import read_model
+from vuma.files.model_sets import read_named
 from vuma.files.responses import read_responses
 from vuma.files.results import write_table
 from vuma.pipeline.job import run_job
@@ -13,9 +11,9 @@ DESIGNS = "results/designs"
 
 with run_job(snakemake) as job:
     study = job.settings
-    models = {name: read_model(file) for name, file in study["models"].items()}
+    models = read_named(study["models"])
     asked = asked_questions(models, study["questions"])
-    designs = [name for name, file in study["models"].items() if Path(file).is_relative_to(DESIGNS)]
+    designs = read_named({n: f for n, f in study["models"].items() if f.is_relative_to(DESIGNS)})
     responses = read_responses(questions=asked, models=models, designs=designs, **study["reading"])
     unreported = study["unreported"] and Unreported(**study["unreported"])
     tables = analyse(

@@ -12,6 +12,10 @@ NORMS = ["impact", "information_gain"]
         ({"norms": ["impact"]}, "norms: takes 2 to 12"),
         ({"questions": 1}, "from 2 up"),
         ({"questions": 21}, "up to 20 questions"),
+        ({"environments": 21}, "1 to 20 environments"),
+        ({"environments": 5, "questions": 20}, "1 to 4 environments"),
+        ({"objective": "people"}, "'separation' or 'power'"),
+        ({"noise": 0}, "between 0 and 1"),
         ({"hypotheses": 51}, "up to 100"),
         ({"step": 0.03}, "step must divide 1"),
         ({"step": 0}, "step must divide 1"),
@@ -44,3 +48,19 @@ def test_values_are_read_as_yaml_and_the_command_line_give_them():
 def test_power_needs_a_model_that_the_config_has():
     with pytest.raises(InputError, match=r"power.study.models .*\(next\), not nxt"):
         load_config({"designs": {"next": {"norms": NORMS}}, "power": {"study": {"models": "nxt"}}})
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [
+        ({"plans": {"p": {"model": "next", "budget": 1}}}, "next is a set"),
+        ({"models": {"next_2": __file__}}, "next_2 names an env"),
+        ({"power": {"p": {"noise": 0.3}}}, "needs models"),
+        ({"power": {"p": {"sets": {"all": ["next", "nxt"]}}}}, "not nxt"),
+        ({"power": {"p": {"models": "next", "sets": {"Next": "next"}}}}, "rename the set"),
+        ({"power": {"p": {"models": "next", "population": {"impact": 0.5}}}}, "sum to 1"),
+    ],
+)
+def test_a_set_is_refused_where_it_makes_no_sense(more, message):
+    with pytest.raises(InputError, match=message):
+        load_config({"designs": {"next": {"norms": NORMS, "environments": 2}}} | more)

@@ -53,10 +53,11 @@ def minutes(count):
 
 
 def model_file(name):
-    """The file of a model in the config, or of a design."""
+    """The file of a model in the config, or of a design; for a set of them, their folder."""
     if name in settings.models:
         return settings.models[name].ready or Path(f"results/models/{name}/model.csv")
-    return Path(f"results/designs/{name}/model.csv")
+    made = "models" if settings.designs[name].is_set else "model.csv"
+    return Path("results/designs", name, made)
 
 
 def figure_files(category, captions):

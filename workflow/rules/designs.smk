@@ -1,4 +1,12 @@
+import re
+
 from vuma.config.designs import CONSTRAINTS
+
+
+def designs_named(sets):
+    """A pattern for the names of the designs that are sets of environments, or of the others."""
+    names = [name for name, study in settings.designs.items() if study.is_set == sets]
+    return "|".join(map(re.escape, names)) or "(?!)"
 
 
 def design_search(wildcards):
@@ -9,7 +17,8 @@ def design_search(wildcards):
         "payoffs": study.payoffs,
         "search": {
             **settings.pick("seed", "reference_trials"),
-            **study.pick("norms", "searches", "sweeps"),
+            **study.pick("norms", "objective", "response", "noise", "searches", "sweeps"),
+            "name": wildcards.name,
         },
     }
 
@@ -19,12 +28,14 @@ def design_minutes(wildcards):
     sweep = study.questions * (
         study.questions * len(study.norms) ** 2 + 2 * study.hypotheses**2 * study.answers
     )
-    return 2 + (study.searches or 6) * study.sweeps * sweep // 500_000
+    return 2 + (study.searches or 6) * study.sweeps * sweep * study.environments**2 // 500_000
 
 
 def design_materials(wildcards):
     study = settings.designs[wildcards.name]
     return {
+        "models": {wildcards.name: model_file(wildcards.name)},
+        "response": study.response,
         "seed": settings.seed,
         "story": study.story.pick("place", "creatures"),
         **study.materials.model_dump(),
@@ -40,6 +51,8 @@ rule optimise_design:
         predictions="results/designs/{name}/predictions.csv",
     log:
         "results/logs/optimise_design/{name}.log",
+    wildcard_constraints:
+        name=designs_named(sets=False),
     resources:
         mem_mb=memory(500),
         runtime=minutes(design_minutes),
@@ -47,10 +60,28 @@ rule optimise_design:
         "../../scripts/optimise_design.py"
 
 
+# A rule's outputs cannot depend on its wildcards, so a folder of models needs a rule of its own.
+rule optimise_set:
+    input:
+        recipe=recipe("optimise_set", design_search),
+    output:
+        models=directory("results/designs/{name}/models"),
+        separation="results/designs/{name}/separation.csv",
+        predictions="results/designs/{name}/predictions.csv",
+    log:
+        "results/logs/optimise_set/{name}.log",
+    wildcard_constraints:
+        name=designs_named(sets=True),
+    resources:
+        mem_mb=memory(500),
+        runtime=minutes(design_minutes),
+    script:
+        "../../scripts/optimise_set.py"
+
+
 rule write_materials:
     input:
         recipe=recipe("write_materials", design_materials),
-        model=rules.optimise_design.output.model,
     output:
         sheets="results/designs/{name}/sheets.html",
         key="results/designs/{name}/key.csv",
@@ -66,9 +97,9 @@ rule write_materials:
         "../../scripts/write_materials.py"
 
 
-targets += expand(
-    [*rules.optimise_design.output, *rules.write_materials.output], name=settings.designs
-)
+for design, study in settings.designs.items():
+    search = rules.optimise_set if study.is_set else rules.optimise_design
+    targets += expand([*search.output, *rules.write_materials.output], name=design)
 
 
 # The two sections share one figures job, which the last of them includes.

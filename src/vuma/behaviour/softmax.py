@@ -43,11 +43,7 @@ class Softmax(NoiseModel):
 
     def values(self, usefulness: Floats) -> Floats:
         """What people compare, (..., K, Q): finite, and 0 for each trial's best."""
-        values = usefulness / self._unit
-        if not (finite := np.isfinite(values)).all():
-            # An infinite value is as far beyond the others as the largest finite one is from 0.
-            kept = np.where(finite, values, 0)
-            values = values.clip(kept.min(-1, keepdims=True) - 1, kept.max(-1, keepdims=True) + 1)
+        values = made_finite(usefulness / self._unit)
         most, least = values.max(-1, keepdims=True), values.min(-1, keepdims=True)
         if self._normalise == "none":
             scale = np.ones(1)
@@ -128,13 +124,31 @@ def _inverse_temperatures(gaps: Floats, levels: Floats) -> Floats:
         return np.ones(len(levels))
     if gaps.size > _GAPS:
         gaps = np.quantile(gaps, (np.arange(_GAPS) + 0.5) / _GAPS)
-    # By bisection. A pair's expected Kendall correlation is tanh(gap / temperature / 2).
-    log_beta, step = np.zeros(len(levels)), np.log(_COLDEST)
-    for _ in range(40):
+    return matching_noise(gaps[:, None], len(gaps), np.maximum(levels, 1e-9))
+
+
+def matching_noise(gaps: Floats, pairs: ArrayLike, noise: ArrayLike, steps: int = 40) -> Floats:
+    """1 / temperature (...) that gives this `noise` on so many `pairs` (...), by bisection.
+
+    Their `gaps` (G, ...), between values of up to 1, may be padded with zeros.
+    """
+    wanted = np.multiply(pairs, np.subtract(1, noise))
+    log_beta = np.zeros(np.broadcast_shapes(gaps.shape[1:], wanted.shape), gaps.dtype)
+    step, halves = float(np.log(_COLDEST)), gaps / 2
+    for _ in range(steps):
         step /= 2
-        kendall = np.tanh(np.exp(log_beta)[:, None] * gaps / 2).mean(1)
-        log_beta += np.where(kendall < 1 - np.maximum(levels, 1e-9), step, -step)
+        # A pair's expected Kendall correlation is tanh(gap / temperature / 2).
+        kendall = np.tanh(np.exp(log_beta) * halves).sum(0)
+        log_beta += np.where(kendall < wanted, step, -step)
     return np.exp(log_beta)
+
+
+def made_finite(values: Floats, axis: int = -1) -> Floats:
+    """Values of up to 1, where an infinite one is as far beyond its trial's others as 1 from 0."""
+    if (finite := np.isfinite(values)).all():
+        return values
+    kept = np.where(finite, values, 0)
+    return values.clip(kept.min(axis, keepdims=True) - 1, kept.max(axis, keepdims=True) + 1)
 
 
 def _log_all_before(logits: Floats) -> Floats:

@@ -24,11 +24,11 @@ from vuma.config.base import (
     UserFile,
 )
 from vuma.config.online import Online
-from vuma.studies.design.constraints import MAX_NORMS, Constraints
+from vuma.studies.design.constraints import MAX_NORMS, NOISE, Aim, Constraints, check_aim
 from vuma.studies.design.plan import MAX_PEOPLE, Plan, Responding, Response
 from vuma.studies.design.story import Story
 
-CONSTRAINTS = ("questions", "hypotheses", "answers", "prior", "likelihood", "step", "answer_floor")
+CONSTRAINTS = tuple(Constraints.__dataclass_fields__)
 
 
 def _several(norms: list[str]) -> list[str]:
@@ -65,6 +65,9 @@ class Materials(Section):
 
 class DesignStudy(Section):
     norms: Compared
+    objective: Aim = "separation"
+    noise: Probability = NOISE
+    environments: Count = Constraints.environments
     questions: Count = Constraints.questions
     hypotheses: Count = Constraints.hypotheses
     answers: Count = Constraints.answers
@@ -79,6 +82,10 @@ class DesignStudy(Section):
     story: CoverStory = CoverStory()
     materials: Materials = Materials()
     online: Online = Online()
+
+    @property
+    def is_set(self) -> bool:
+        return self.environments > 1
 
     @field_validator("prior")
     @classmethod
@@ -97,6 +104,7 @@ class DesignStudy(Section):
         if "utility_gain" in self.norms and not self.payoffs:
             raise ValueError("compares utility_gain, so it needs a file of payoffs")
         Constraints(**self.pick(*CONSTRAINTS))
+        check_aim(self.objective, self.response, self.noise)
         Story(**self.story.model_dump()).names(self.questions, self.hypotheses, self.answers)
         return self
 

@@ -19,6 +19,7 @@ from vuma.config.sizes import check_sizes
 from vuma.config.sparse import SparseStudy
 from vuma.errors import InputError
 from vuma.norms.names import NELSON, own_function
+from vuma.studies.design.constraints import environment_names
 from vuma.studies.design.plan import SEED
 
 
@@ -107,6 +108,15 @@ class Config(Section):
                 raise ValueError(
                     f"{key} takes a name from models or designs "
                     f"({', '.join(known) or 'there are none'}), not {unknown[0]}"
+                )
+        for name, design in self.designs.items():
+            stems = environment_names(name, design.environments) if design.is_set else []
+            if taken := sorted(set(stems).intersection(known)):
+                raise ValueError(f"{taken[0]} names an environment of designs.{name}: rename it")
+            if stems and (plans := [n for n, plan in self.plans.items() if plan.model == name]):
+                raise ValueError(
+                    f"plans.{plans[0]}.model takes one model, and {name} is a set of them: "
+                    "copy one out of its folder and list it under models"
                 )
         for name, study in self.participants.items():
             study.check_names(f"participants.{name}", known, self.norms)

@@ -17,24 +17,51 @@ _MODELS = ("#332288", "#BBBBBB", "#88CCEE", "#DDCC77", "#117733", "#882255")
 
 
 def draw_design(predictions: pd.DataFrame, separation: pd.DataFrame) -> Figure:
-    """Each norm's ranking of the questions, beside each pair's separation."""
-    ranks = _grid(predictions, "norm", "question", "rank")
-    questions = [_short(question) for question in ranks.columns]
-    wide = max(1.3, 0.27 * len(ranks.columns))
-    figure, (left, right) = new_figure(
-        PAGE - 1.3 + wide,
-        max(1.3, 0.2 * len(separation)) + 0.6 + 0.045 * max(map(len, questions)),
-        columns=2,
-        width_ratios=[wide, 2],
-        gridspec_kw={"wspace": 0.06},
-    )
-    _heat_map(left, ranks, 1 - (ranks.to_numpy() - 1) / (len(ranks.columns) - 1))
-    left.set_yticks(range(len(ranks)), [label(norm, 16) for norm in ranks.index])
-    _slanted(left, questions)
-    left.set(title="Predicted rank", xlabel="Question")
-    _separation_bars(right, separation.assign(model=""))
-    right.set_title(f"Score {separation.separation.min():.1f}")
+    """Each norm's ranking of the questions, and each pair's separation."""
+    if "model" in predictions:
+        figure, bars = _rankings_in_set(predictions, len(separation))
+    else:
+        questions = [_short(question) for question in predictions.question.unique()]
+        wide = max(1.3, 0.27 * len(questions))
+        figure, (left, bars) = new_figure(
+            PAGE - 1.3 + wide,
+            max(1.3, 0.2 * len(separation)) + 0.6 + 0.045 * max(map(len, questions)),
+            columns=2,
+            width_ratios=[wide, 2],
+            gridspec_kw={"wspace": 0.06},
+        )
+        _rankings(left, predictions, label_width=16)
+        left.set(title="Predicted rank", xlabel="Question")
+    _separation_bars(bars, separation.assign(model=""))
+    bars.set_title(f"Score {separation.separation.min():.1f}")
     return figure
+
+
+def _rankings_in_set(predictions: pd.DataFrame, pairs: int) -> tuple[Figure, Axes]:
+    """Rows of panels, one for each environment, and below them the axes for the separations."""
+    parts = [part for _, part in predictions.groupby("model", sort=False)]
+    questions = [_short(question) for question in predictions.question.unique()]
+    rows = -(-len(parts) // min(5, 20 // len(questions)))
+    columns = -(-len(parts) // rows)
+    panel = 0.22 * predictions.norm.nunique() + 0.45 + 0.045 * max(map(len, questions))
+    heights = [rows * panel + 0.25, 0.8 + 0.2 * pairs]
+    figure = Figure((PAGE, sum(heights)), layout="constrained")
+    halves = figure.add_gridspec(2, height_ratios=heights)
+    above, below = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
+    above.suptitle("Predicted rank of each question", size="medium")
+    for place, part in enumerate(parts):
+        axes = above.add_subplot(rows, columns, place + 1)
+        _rankings(axes, part, label_width=30)
+        axes.tick_params(labelleft=place % columns == 0)
+        axes.set_title(f"Environment {place + 1}", size="small")
+    return figure, below.add_subplot()
+
+
+def _rankings(axes: Axes, predictions: pd.DataFrame, label_width: int) -> None:
+    ranks = _grid(predictions, "norm", "question", "rank")
+    _heat_map(axes, ranks, 1 - (ranks.to_numpy() - 1) / (len(ranks.columns) - 1))
+    axes.set_yticks(range(len(ranks)), [label(norm, label_width) for norm in ranks.index])
+    _slanted(axes, [_short(question) for question in ranks.columns])
 
 
 def draw_separations(separation: pd.DataFrame) -> Figure:

@@ -17,7 +17,8 @@ _RECOVERY = (
     "Name the printed model's file under `models`, and use that name as the study's `model`. "
     "It is the model.csv that was written with the sheets: look in your copy of the design's "
     "folder, or in set_aside/*/designs/ if a run replaced it. Sheet 1 shows all its names and "
-    "numbers, so you can also compare a file with it, or type the file from it."
+    "numbers, so you can also compare a file with it, or type the file from it. For a set of "
+    "environments, give the study `model: {folder: ...}` with your copy of the folder models."
 )
 
 

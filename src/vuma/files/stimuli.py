@@ -10,9 +10,14 @@ from vuma.studies.design.story import Story
 
 
 def write_sheets(
-    sheets: list[Sheet], story: Story, path: str | PathLike[str], *, frequencies: bool = False
+    sheets: list[Sheet],
+    story: Story,
+    path: str | PathLike[str],
+    *,
+    frequencies: bool = False,
+    choice: bool = False,
 ) -> None:
-    """Write `sheets` with percentages, or with natural frequencies."""
+    """Write `sheets` with percentages or natural frequencies, for a ranking or a choice."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("vuma.files"),
         autoescape=True,
@@ -26,8 +31,10 @@ def write_sheets(
         "whole": lambda count: f"{round(count):,}",
     }
     template = environment.get_template("sheets.html")
-    total = population(sheets[0].shown) if frequencies else None
-    Path(path).write_bytes(template.render(sheets=sheets, story=story, total=total).encode())
+    one_of_each = {sheet.model: sheet.shown for sheet in sheets}
+    totals = {name: population(m) if frequencies else None for name, m in one_of_each.items()}
+    page = template.render(sheets=sheets, story=story, totals=totals, choice=choice)
+    Path(path).write_bytes(page.encode())
 
 
 def _payoff(value: float) -> str:

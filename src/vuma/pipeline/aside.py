@@ -14,6 +14,7 @@ from vuma.pipeline.records import RESULTS, is_recorded, not_as_written
 ASIDE = Path("set_aside")  # outside results/, which may be deleted, and which a config cannot name
 
 _DESIGNS = RESULTS / "designs"
+_MODELS = ("model.csv", "models")
 _PRINTED = ("key.csv", "sheets.html", "blank_responses.csv", "training.csv")
 _ONLINE = ("online/index.html", "online/study.jzip")
 _CACHE = ".npy"  # nobody types into these, and they can be large
@@ -46,10 +47,14 @@ class Aside:
             for file in files_in(design):
                 self._copy(file)
                 self._reasons[design] = _DESIGN
-            if design / "model.csv" in replaced:
+            if any(design / name in replaced for name in _MODELS):
                 # Or a run that stopped short of the materials would leave them by another model.
                 for name in (*_PRINTED, *_ONLINE):
                     (design / name).unlink(missing_ok=True)
+                if design / "models" in replaced:  # it had one environment before, or several
+                    (design / "model.csv").unlink(missing_ok=True)
+                elif is_recorded(design / "models"):
+                    shutil.rmtree(design / "models", ignore_errors=True)
 
     def keep_users_files(self, replaced: Iterable[Path]) -> None:
         """Copy whatever in these outputs may be a user's work."""

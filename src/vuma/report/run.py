@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from vuma.beliefs import BeliefModel
+from vuma.files.model_sets import read_named
 from vuma.files.models import read_model
 from vuma.files.results import read_result
 
@@ -16,7 +17,7 @@ from vuma.files.results import read_result
 class Run:
     """`config` holds the settings by section, and `results` maps "models/a/answers.csv" to a file.
 
-    `models` has the file of each belief model and design.
+    `models` has the file of each belief model and design, or the folder of a set of them.
     """
 
     config: Mapping[str, Any]
@@ -35,3 +36,7 @@ class Run:
         if name not in self._models:
             self._models[name] = read_model(self.models[name])
         return self._models[name]
+
+    def environments(self, name: str) -> dict[str, BeliefModel]:
+        """A design's models, by their names."""
+        return read_named({name: self.models[name]})

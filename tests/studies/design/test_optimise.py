@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations, product
 
 import numpy as np
@@ -66,7 +67,16 @@ def test_the_search_finds_the_best_of_all_designs_on_a_coarse_grid():
 )
 def test_the_constraints_hold_exactly(limits):
     design = optimise(THREE, limits, 1, **QUICK)
-    prior, likelihood = design.model.prior, design.model.likelihood
+    plain = plain_separations(design.model.prior, design.model.likelihood, THREE, 1, 2_000)
+    assert design.separation.separation.tolist() == pytest.approx(plain)
+    assert plain.max() > 0
+    several = replace(limits, environments=2)
+    for_power = optimise(THREE, several, 1, objective="power", **QUICK | {"sweeps": 3})
+    for model in (design.model, *for_power.models.values()):
+        assert_within(limits, model.prior, model.likelihood)
+
+
+def assert_within(limits, prior, likelihood):
     assert likelihood.shape == (limits.questions, limits.hypotheses, limits.answers)
     for values, (low, high) in [(prior, limits.prior), (likelihood, limits.likelihood)]:
         assert (np.rint(values * limits.steps) / limits.steps == values).all()
@@ -74,9 +84,6 @@ def test_the_constraints_hold_exactly(limits):
         assert low <= bounded.min() <= bounded.max() <= high
     assert prior.min() > 0
     assert (prior @ likelihood).round(12).min() >= limits.answer_floor
-    plain = plain_separations(prior, likelihood, THREE, 1, 2_000)
-    assert design.separation.separation.tolist() == pytest.approx(plain)
-    assert plain.max() > 0
 
 
 @pytest.mark.parametrize(
@@ -163,9 +170,34 @@ def test_nelsons_design_cannot_tell_probability_gain_from_impact(pytestconfig):
     assert table.separation.iloc[1] == pytest.approx(38.6, abs=0.5)  # 3 SE of the reference sample
 
 
+def test_probability_of_certainty_is_separated_by_conclusive_answers_alone():
+    norms = ["probability_of_certainty", "information_gain", "probability_gain"]
+    design = optimise(norms, Constraints(), 1, **QUICK)
+    assert design.score > 30
+    assert (design.model.likelihood == 0).any()
+    never = optimise(norms, Constraints(likelihood=(0.01, 0.99)), 1, **QUICK).separation
+    assert "probability_of_certainty tied on all" in never.reason[0]
+
+
+def test_a_set_of_pairs_separates_what_one_pair_cannot():
+    design = optimise(THREE, Constraints(2, environments=2), 1, name="next", **QUICK)
+    assert design.score > 0
+    assert set(design.separation.model) == set(design.models) == {"next_1", "next_2"}
+    with pytest.raises(InputError, match="2 environments"):
+        design.model  # noqa: B018
+
+
+def test_for_choices_only_each_norms_best_question_counts():
+    design = optimise(THREE, Constraints(4), 1, response="choice", **QUICK)
+    rank = design.predictions.set_index(["norm", "question"])["rank"]
+    for a, b, _, first, second, _ in design.separation.itertuples(index=False):
+        assert rank[a, first] == rank[a].min() < rank[a, second]
+        assert rank[b, second] == rank[b].min() < rank[b, first]
+
+
 def test_a_norm_without_a_scale_is_refused_in_a_design_and_left_out_for_a_model():
-    norms = ["impact", "diagnosticity", "probability_of_certainty"]
-    with pytest.raises(InputError, match="probability_of_certainty ties on every pair"):
+    norms = ["impact", "diagnosticity", "any_informative"]
+    with pytest.raises(InputError, match="any_informative ties on every pair"):
         optimise(norms, Constraints(), 1, **QUICK)
     answers = (("y", "n"),) * 2
     model = BeliefModel(

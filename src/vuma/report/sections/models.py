@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from vuma.beliefs import BeliefModel
 from vuma.figures.names import capital, words
 from vuma.report.run import Run
 from vuma.report.sections.section import FEW, Section, StudyReport
@@ -43,7 +44,10 @@ def model_table(run: Run, name: str, source: str, folded: bool) -> list[Table]:
     """The model's probabilities and payoffs, if a table can show them."""
     if run.models[name].stat().st_size > _SMALL_FILE:
         return []
-    model = run.model(name)
+    return probability_table(run.model(name), source, folded)
+
+
+def probability_table(model: BeliefModel, source: str, folded: bool) -> list[Table]:
     if len(model.hypotheses) > _MOST_HYPOTHESES:
         return []
     cells = [(q, a) for q, answers in enumerate(model.answers) for a in range(len(answers))]

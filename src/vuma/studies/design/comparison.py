@@ -25,7 +25,8 @@ def assess(
         tables = vars(power(models, norms, seed, **plan))
     except InputError as error:
         raise InputError(f"For the model {name}: {error}") from None
-    tables["separation"] = separations_by_set(models, norms, seed, reference_trials)
+    choices = plan.get("response") == "choice"
+    tables["separation"] = separations_by_set(models, norms, seed, reference_trials, choices)
     for table in tables.values():
         table.insert(0, "model", name)
     return tables

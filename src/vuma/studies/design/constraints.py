@@ -9,9 +9,15 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from vuma.errors import InputError
+from vuma.studies.design.plan import Response, check_option
 
+Aim = Literal["separation", "power"]
+
+NOISE = 0.3  # that a design for power expects
 MAX_NORMS = 12
 MAX_QUESTIONS = 20
+MAX_ENVIRONMENTS = 20
+MAX_STIMULI = 80  # environments times questions
 MAX_CELLS = 100  # hypotheses times answers
 MAX_SAMPLE = 10_000_000  # cells times reference trials, which memory grows with
 MAX_STEPS = 10_000
@@ -25,6 +31,21 @@ def sample_refusal(hypotheses: int, answers: int, reference_trials: int) -> str 
         f"{hypotheses:,} hypotheses times {answers:,} answers times {reference_trials:,} "
         f"reference_trials is above the limit of {MAX_SAMPLE:,}"
     )
+
+
+def environment_names(design: str, count: int) -> list[str]:
+    """What a design's environments are called, in an order that sorting keeps."""
+    if count == 1:
+        return [design]
+    return [f"{design}_{number:0{len(str(count))}}" for number in range(1, count + 1)]
+
+
+def check_aim(objective: str, response: str, noise: float) -> None:
+    """Refuse what no search can aim at."""
+    check_option("objective", objective, Aim)
+    check_option("response", response, Response)
+    if not 0 < noise < 1:
+        raise InputError(f"A design takes a noise between 0 and 1, such as {NOISE}, not {noise}.")
 
 
 class Limits(NamedTuple):
@@ -48,7 +69,8 @@ class Constraints:
 
     A range bounds the first of two hypotheses or answers, and each of three or more. A fixed
     `prior` is "equal", the probability of the first of two hypotheses, or one for each of three
-    or more. `answer_floor` bounds P(answer), averaged over the hypotheses.
+    or more. `answer_floor` bounds P(answer), averaged over the hypotheses. Each of the
+    `environments` has a prior and questions of its own, within these same limits.
     """
 
     questions: int = 4
@@ -58,6 +80,7 @@ class Constraints:
     likelihood: Sequence[float] = (0.0, 1.0)
     step: float = 0.01
     answer_floor: float = 0.0
+    environments: int = 1
 
     def __post_init__(self) -> None:
         shape = (self.questions, self.hypotheses, self.answers)
@@ -67,6 +90,12 @@ class Constraints:
             raise InputError(
                 f"A design takes up to {MAX_QUESTIONS} questions, and hypotheses times answers "
                 f"may be up to {MAX_CELLS}."
+            )
+        most = min(MAX_ENVIRONMENTS, MAX_STIMULI // self.questions)
+        if not (isinstance(self.environments, int) and 1 <= self.environments <= most):
+            raise InputError(
+                f"A design with {self.questions} questions takes 1 to {most} environments, "
+                f"not {self.environments}."
             )
         if not (1 / MAX_STEPS <= self.step <= 0.5 and math.isclose(self.steps * self.step, 1)):
             raise InputError(

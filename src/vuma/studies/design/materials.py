@@ -2,7 +2,8 @@
 
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -24,6 +25,8 @@ class Sheet:
     questions: tuple[str, ...]  # the model's own name for each of `shown.questions`
     hypotheses: tuple[str, ...]  # the same for `shown.hypotheses`
     code: str  # of the model that the sheet was made from
+    model: str = ""  # its name, if it is one of a set
+    booklet: int | None = None  # the participant who gets this sheet, with others of that set
 
 
 def counterbalance(model: BeliefModel, sheets: int | None = None) -> list[Sheet]:
@@ -61,6 +64,21 @@ def counterbalance(model: BeliefModel, sheets: int | None = None) -> list[Sheet]
     return result
 
 
+def booklets(models: Mapping[str, BeliefModel], participants: int | None = None) -> list[Sheet]:
+    """Each participant's sheet of each of the models, whose order rotates too."""
+    versions = [counterbalance(model, participants) for model in models.values()]
+    if len(versions) == 1:
+        return versions[0]
+    names, sheets = list(models), list[Sheet]()
+    # An extra turn now and then keeps the order from moving in step with the questions'.
+    period = math.lcm(len(names), len(versions[0][0].questions))
+    for person, own in enumerate(zip(*versions, strict=True)):
+        for e in np.roll(range(len(names)), -person - person // period).tolist():
+            number = len(sheets) + 1
+            sheets.append(replace(own[e], number=number, model=names[e], booklet=person + 1))
+    return sheets
+
+
 def _shown_payoffs(payoffs: Payoffs, names: tuple[str, ...], kind: NDArray[np.int_]) -> Payoffs:
     """The payoffs on a sheet that calls hypothesis `kind[h]` by `names[h]`.
 
@@ -93,6 +111,7 @@ def key(sheets: list[Sheet]) -> pd.DataFrame:
             f"label for {hypothesis}": name
             for hypothesis, name in zip(sheet.hypotheses, sheet.shown.hypotheses, strict=True)
         }
+        | ({"model": sheet.model} if sheet.model else {})
         | {CODE: sheet.code}
         for sheet in sheets
         for position, (label, question) in enumerate(
@@ -102,11 +121,14 @@ def key(sheets: list[Sheet]) -> pd.DataFrame:
 
 
 def response_sheet(model: BeliefModel, sheets: list[Sheet]) -> pd.DataFrame:
-    """A row for each sheet's reader, with an empty column for each label."""
-    numbers = [sheet.number for sheet in sheets]
-    labels = dict.fromkeys(model.questions)
-    codes = [sheet.code for sheet in sheets]
-    return pd.DataFrame({"id": numbers, "sheet": numbers, **labels, CODE: codes})
+    """A row for each sheet, with its reader and an empty column for each of the model's labels."""
+    return pd.DataFrame(
+        {"id": sheet.booklet or sheet.number, "sheet": sheet.number}
+        | ({"model": sheet.model} if sheet.model else {})
+        | dict.fromkeys(model.questions)
+        | {CODE: sheet.code}
+        for sheet in sheets
+    )
 
 
 def population(model: BeliefModel) -> int:
@@ -145,6 +167,15 @@ def training_trials(model: BeliefModel, trials: int, seed: int) -> pd.DataFrame:
         }
         | {CODE: model_code(model)}
     )
+
+
+def training_list(models: Mapping[str, BeliefModel], trials: int, seed: int) -> pd.DataFrame:
+    """The training trials of each model, which a first column names if there are several."""
+    # Or environments with like priors would show their kinds in the same order.
+    tables = [training_trials(m, trials, seed + e) for e, m in enumerate(models.values())]
+    if len(tables) == 1:
+        return tables[0]
+    return pd.concat(tables, keys=list(models), names=["model"]).droplevel(1).reset_index()
 
 
 def _whole_counts(probabilities: Floats, total: int) -> NDArray[np.int64]:

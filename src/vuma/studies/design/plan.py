@@ -19,6 +19,12 @@ MAX_PEOPLE = 10_000
 MAX_REPEATS = 100
 
 
+def check_option(key: str, given: str, options: object) -> None:
+    """Refuse a value that the `Literal` of `options` lacks."""
+    if given not in get_args(options):
+        raise InputError(f"{key} takes {', '.join(get_args(options))}, not {given!r}.")
+
+
 @dataclass(frozen=True)
 class Plan:
     """Who takes part, what they do, and how much is simulated. See docs/designs.md.
@@ -39,9 +45,8 @@ class Plan:
     recovery_participants: int = 20
 
     def __post_init__(self) -> None:
-        for key, kind in (("response", Response), ("noise_model", Responding)):
-            if (given := getattr(self, key)) not in get_args(kind):
-                raise InputError(f"{key} takes {', '.join(get_args(kind))}, not {given!r}.")
+        check_option("response", self.response, Response)
+        check_option("noise_model", self.noise_model, Responding)
         if not (len(self.noise) and all(0 <= level <= 1 for level in self.noise)):
             raise InputError("noise takes levels from 0, for none, to 1, for random responses.")
         if not (len(self.targets) and all(0 < target < 1 for target in self.targets)):

@@ -2,26 +2,38 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
-from vuma.beliefs import BeliefModel, Floats
+from vuma.beliefs import BeliefModel, Floats, Payoffs, Shape
 from vuma.norms.catalogue import Norms, resolve
 from vuma.norms.names import parse
 from vuma.norms.questions import Norm
 from vuma.norms.utility import with_payoffs
 from vuma.scoring import merit
 from vuma.studies.design.constraints import sample_refusal
+from vuma.studies.design.search import Mask
 from vuma.studies.preference import (
+    NoScaleError,
     PreferenceScale,
+    Scales,
     disagreement_strength,
+    preference_scale,
     reference_sample,
     scales_of,
 )
+from vuma.ties import best, compare
 
 COLUMNS = ["norm_a", "norm_b", "separation", "question_a", "question_b", "reason"]
+BY_A_TIE = "One of them ties questions that the other does not, and that tells them apart."
+
+_UNSEPARATED = 20  # the cost of each pair of norms that a design does not separate at all
+_UNOPPOSED = ("They order no two questions oppositely.", "They would choose the same question.")
 
 log = logging.getLogger(__name__)
 
@@ -33,25 +45,95 @@ def disagreements(scales: Sequence[PreferenceScale], a: Floats, b: Floats) -> Fl
     return disagreement_strength(preference[first], preference[second])
 
 
+def between_favourites(a: Mask, b: Mask) -> Mask:
+    """Whether two questions are the two choices (P, ...) of each pair of K norms.
+
+    `a` and `b` (K, ...) say whether each norm puts the one question first, and the other.
+    """
+    first, second = np.triu_indices(len(a), 1)
+    return (a[first] & b[second]) | (b[first] & a[second])
+
+
+@dataclass
+class Separation:
+    """The objective of a search for the design whose weakest pair of norms is separated most."""
+
+    scales: Sequence[PreferenceScale]
+    choices: bool
+    population: int = 512
+    hot: float = 8.0  # in points of DStr
+    cold: float = 0.01
+
+    def terms(self, a: Floats, b: Floats) -> Floats:
+        return disagreements(self.scales, a, b)
+
+    def judge(self, merits: Floats, terms: Floats) -> tuple[Mask, Floats]:
+        if self.choices:
+            top = compare(merits, merits.max(axis=2, keepdims=True)) == 0
+            first, second = np.triu_indices(merits.shape[2], 1)
+            terms = terms * between_favourites(top[:, :, first], top[:, :, second])
+        largest = terms.max(axis=(1, 2))
+        # The score, with a way uphill where that is 0 or flat.
+        unseparated = largest == 0
+        weakest = np.where(unseparated, largest.max(axis=0), largest).min(axis=0)
+        # Among designs with the same weakest pair, the one that serves the other pairs best.
+        others = 1e-3 * np.log1p(largest).mean(axis=0)
+        return ~unseparated, weakest + others - _UNSEPARATED * unseparated.sum(axis=0)
+
+
+def design_scales(
+    norms: Sequence[Norm], seed: int, trials: int, hypotheses: int, answers: int
+) -> Scales:
+    """The preference scales of those `norms` that have one.
+
+    No answer in the reference sample is conclusive, so probability of certainty is 0 on all of it.
+    Such a norm is scaled on the same sample, with each first answer made to prove a hypothesis.
+    """
+    prior, likelihood = reference_sample(seed, trials, hypotheses, answers)
+    scales = {}
+    for norm in norms:
+        with suppress(NoScaleError):
+            scales[norm] = preference_scale(norm, prior, likelihood)
+    if flat := [norm for norm in norms if norm not in scales]:
+        likelihood[..., 1:, 0] = 0
+        likelihood /= likelihood.sum(-1, keepdims=True)
+        scales.update(scales_of(flat, prior, likelihood))
+    return {norm: scales[norm] for norm in norms if norm in scales}
+
+
 def separations(
-    model: BeliefModel, norms: Norms, seed: int, reference_trials: int = 100_000
+    model: BeliefModel,
+    norms: Norms,
+    seed: int,
+    reference_trials: int = 100_000,
+    choices: bool = False,
 ) -> pd.DataFrame:
     """The separation of each pair of `norms` by any model, without those that have no scale."""
-    _, hypotheses, answers = model.likelihood.shape
-    if refusal := sample_refusal(hypotheses, answers, reference_trials):
-        log.warning("No separations: %s.", refusal)
-        return pd.DataFrame(columns=COLUMNS)
-    sample = reference_sample(seed, reference_trials, hypotheses, answers)
-    usable = resolve(norms, [model.shape._replace(certain=False)])  # the sample is not certain
-    scales = scales_of(with_payoffs(usable, model.payoffs), *sample)
-    return separations_on(model, list(scales), list(scales.values()))
+    table = separations_by_set({"": model}, norms, seed, reference_trials, choices)
+    return table[COLUMNS]
 
 
 def separations_by_set(
-    models: Mapping[str, BeliefModel], norms: Norms, seed: int, reference_trials: int = 100_000
+    models: Mapping[str, BeliefModel],
+    norms: Norms,
+    seed: int,
+    reference_trials: int = 100_000,
+    choices: bool = False,
 ) -> pd.DataFrame:
     """Each pair's separation in the `environment` where it is largest, if there are several."""
-    tables = {name: separations(m, norms, seed, reference_trials) for name, m in models.items()}
+
+    @cache
+    def scales(shape: Shape, payoffs: Payoffs | None) -> Scales:
+        if refusal := sample_refusal(*shape[:2], reference_trials):
+            log.warning("No separations: %s.", refusal)
+            return {}
+        usable = with_payoffs(resolve(norms, [shape]), payoffs)
+        return design_scales(usable, seed, reference_trials, *shape[:2])
+
+    tables = {}
+    for name, model in models.items():
+        shape = model.shape._replace(certain=False)  # the sample is not certain
+        tables[name] = separations_on(model, scales(shape, model.payoffs), choices)
     return strongest(tables)
 
 
@@ -67,16 +149,23 @@ def strongest(tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     return kept
 
 
-def separations_on(
-    model: BeliefModel, norms: Sequence[Norm], scales: Sequence[PreferenceScale]
-) -> pd.DataFrame:
-    """Each pair's largest DStr, at which `norm_a` prefers `question_a`; or the reason for 0."""
+def separations_on(model: BeliefModel, scales: Scales, choices: bool = False) -> pd.DataFrame:
+    """Each pair's largest DStr, at which `norm_a` prefers `question_a`; or the reason for 0.
+
+    `choices` show only each norm's best question, so no other counts.
+    """
+    norms = list(scales)
     if len(norms) < 2:
         return pd.DataFrame(columns=COLUMNS)
     tables = (model.yes_first if norm.needs_yes else model.likelihood for norm in norms)
     merits = np.vstack([merit(model.prior, t, [n]) for t, n in zip(tables, norms, strict=True)])
     # A question at a time, so that memory does not grow with the square of their number.
-    rows = (disagreements(scales, one[:, None], merits) for one in merits.T)
+    shown = best(merits) | (not choices)
+    rows = (
+        disagreements(list(scales.values()), one[:, None], merits)
+        * between_favourites(top[:, None], shown)
+        for one, top in zip(merits.T, shown.T, strict=True)
+    )
     largest, rivals = zip(*((row.max(axis=1), row.argmax(axis=1)) for row in rows), strict=True)
     _, hypotheses, answers = model.likelihood.shape
     equal_priors = bool(np.ptp(model.prior) == 0)
@@ -89,7 +178,7 @@ def separations_on(
             table.append((*names, largest[q][pair], model.questions[a], model.questions[b], ""))
         else:
             reason = known_reason(*names, hypotheses, answers, equal_priors)
-            table.append((*names, 0.0, "", "", reason or "They order no two questions oppositely."))
+            table.append((*names, 0.0, "", "", reason or _UNOPPOSED[choices]))
     return pd.DataFrame(table, columns=COLUMNS)
 
 

@@ -1,0 +1,91 @@
+"""What a design for power gains, by the real analysis of simulated people: the manual's figures.
+
+    python benchmarks/design_for_power.py [people] [stand-in] [--simulations N]
+
+`people` compares the default run's designs. `stand-in` asks whether the search's objective orders
+cases as the analysis does. The seeds are none that the default run or the search was tried with.
+"""
+
+import argparse
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import yaml
+from scipy.stats import spearmanr
+
+from vuma.config.designs import CONSTRAINTS
+from vuma.config.root import load_config
+from vuma.norms.catalogue import resolve
+from vuma.scoring import usefulness_in
+from vuma.studies.design.constraints import Constraints
+from vuma.studies.design.fewest_people import FewestPeople
+from vuma.studies.design.optimise import optimise
+from vuma.studies.design.power import power
+
+SEED = 91_873
+PLAN = {"noise": [0.3], "targets": [0.8]}
+GIVEN = yaml.safe_load((Path(__file__).parents[1] / "config.yaml").read_text("utf-8"))
+CONFIG = load_config({key: GIVEN[key] for key in ("seed", "reference_trials", "designs")})
+NORMS = CONFIG.designs["fewest_people"].norms
+
+
+def design(name, seed=CONFIG.seed, **changes):
+    """The environments of one of the default run's designs."""
+    study = CONFIG.designs[name].model_copy(update=changes)
+    search = study.pick("objective", "response", "noise", "searches", "sweeps")
+    return optimise(study.norms, Constraints(**study.pick(*CONSTRAINTS)), seed, **search).models
+
+
+def people(simulations):
+    five = design("five_norms")
+    for title, models, repeats in (
+        ("five_norms", five, 1),
+        ("one ranking, designed for power", design("fewest_people", environments=1), 1),
+        ("five_norms, three times", five, 3),
+        ("fewest_people", design("fewest_people"), 1),
+    ):
+        found = power(models, NORMS, SEED, repeats=repeats, simulations=simulations, **PLAN)
+        cells = []
+        for _, own in found.sample_sizes.groupby("noise_model"):
+            worst = own[own.participants == own.participants.max(skipna=False)]
+            reached = worst.merge(found.curves, on=["norm", "noise_model", "participants"])
+            cells.append(f"{own.participants.max(skipna=False)} ({reached.power.min():.0%})")
+        print("|", " | ".join([title, *cells]), "|", flush=True)
+
+
+def stand_in(simulations):
+    for response, sizes in (("rank", (1, 3)), ("choice", (3, 6))):
+        burdens, needs = [], []
+        for seed, (environments, sweeps) in enumerate(product(sizes, (1, 4, 20)), SEED):
+            effort = {"environments": environments, "response": response, "sweeps": sweeps}
+            models = design("fewest_people", seed, **effort)
+            merits = np.stack([usefulness_in(m, NORMS)[0] for m in models.values()], 1)[..., None]
+            aim = FewestPeople(resolve(NORMS), {}, 4, response == "choice", 0.3)
+            first, second = np.triu_indices(4, 1)
+            _, burden = aim.burden(merits, aim.terms(merits[:, :, first], merits[:, :, second]))
+            found = power(models, NORMS, seed, response=response, simulations=simulations, **PLAN)
+            burdens.append(burden[..., 0].T.ravel())
+            needs.append(found.sample_sizes.participants.fillna(10_000).to_numpy(float))
+        each = spearmanr(np.ravel(burdens), np.ravel(needs)).statistic
+        worst = spearmanr(np.max(burdens, axis=1), np.max(needs, axis=1)).statistic
+        print(
+            f"{response}: Spearman {each:.2f} over {np.size(needs)} cases, and {worst:.2f} over "
+            f"{len(needs)} designs' worst cases, which need {np.max(needs, axis=1)}",
+            flush=True,
+        )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", nargs="*", default=["people", "stand-in"])
+    parser.add_argument("--simulations", type=int, default=600, help="a tenth for the stand-in")
+    options = parser.parse_args()
+    if "people" in options.tables:
+        people(options.simulations)
+    if "stand-in" in options.tables:
+        stand_in(options.simulations // 10)
+
+
+if __name__ == "__main__":
+    main()

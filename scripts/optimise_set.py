@@ -1,0 +1,12 @@
+from vuma.files.designs import design_from
+from vuma.files.models import write_model
+from vuma.files.results import write_table
+from vuma.pipeline.job import run_job
+
+with run_job(snakemake) as job:
+    design = design_from(job.settings)
+    job.output.models.mkdir()
+    for name, model in design.models.items():
+        write_model(model, job.output.models / f"{name}.csv")
+    write_table(design.separation, job.output.separation)
+    write_table(design.predictions, job.output.predictions)
