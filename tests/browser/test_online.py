@@ -76,9 +76,11 @@ def assert_followed(responses, models, norm):
 def test_the_workflow_recovers_the_norm_of_people_who_read_the_screen(study, online):
     norms = ["information_gain", "probability_gain", "impact"]
     design = {"norms": norms, "prior": [0.5, 0.95], "searches": 1, "sweeps": 10}
-    config = {"norms": norms, "reference_trials": 2000, "designs": {"next": design}}
+    choices = {"objective": "power", "environments": 2, "response": "choice", "questions": 3}
+    designs = {"next": design, "pair": design | choices}
+    config = {"norms": norms, "reference_trials": 2000, "designs": designs}
     study.config(config)
-    study.run("results/designs/next/online/index.html")
+    study.run(*(f"results/designs/{name}/online/index.html" for name in designs))
     folder = shutil.copytree(study.path / "results/designs/next/online", study.path / "uploaded")
     for _ in range(10):
         open_file(online, folder / "index.html")
@@ -89,11 +91,19 @@ def test_the_workflow_recovers_the_norm_of_people_who_read_the_screen(study, onl
     data = [rows(file.read_text("utf-8-sig")) for file in (study.path / "lab").iterdir()]
     assert len({tuple((row["question"], row["label"]) for row in each) for each in data}) == 10
 
-    study.config(config | {"participants": {"lab": {"file": "lab"}}})
-    study.run("results/participants/lab/norms.csv")
-    table = study.table("participants/lab/norms.csv")
-    assert table.norm[table.winner].tolist() == ["impact"]
-    assert (table.responses == 10).all()
+    jatos = Jatos(online, study.path / "results/designs/pair/online/study.jzip")
+    for _ in range(10):
+        jatos.start()
+        take_part(online, "probability_gain", parts=2)
+        online.get_by_text("have been saved").wait_for()
+    jatos.export(study.path / "jatos.txt")
+
+    study.config(config | {"participants": {"lab": {"file": "lab"}, "web": {"file": "jatos.txt"}}})
+    study.run("results/participants/lab/norms.csv", "results/participants/web/norms.csv")
+    for name, norm, responses in (("lab", "impact", 10), ("web", "probability_gain", 20)):
+        table = study.table(f"participants/{name}/norms.csv")
+        assert table.norm[table.winner].tolist() == [norm]
+        assert (table.responses == responses).all()
 
 
 @pytest.mark.parametrize(
