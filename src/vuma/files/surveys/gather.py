@@ -81,7 +81,8 @@ class Gathered:
         heard = np.concatenate([np.zeros(0, np.int32), *(each["person"] for each in found)])
         silent = rows[~np.isin(rows["person"], heard)].drop_duplicates("person")
         silent["reason"] = silent["reason"].replace("", NO_RESPONSE)
-        trials = pd.concat([*found, silent.assign(given=np.int32(0), said=0.0, part=np.int16(0))])
+        found.append(silent.assign(given=np.int32(0), said=0.0, part=np.int16(0)))
+        trials = pd.concat([each for each in found if len(each)])
         trials = people.stamps(export, trials) if self.files > 1 or export.tool else trials
         for role, column in roles.items():
             self.note(f"Column for {words(role)}", repr(export.header[column]))

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from functools import cache
+from functools import lru_cache
 from itertools import islice
 
 from vuma.cells import fold, words
@@ -38,7 +38,7 @@ class Labels:
         self.aliases = {fold(text): position[fold(name)] for name, text in aliases.items()}
         self.lookup = position | self.aliases
         self._pattern = whole_words(self.lookup)
-        self.listed = cache(self._listed)
+        self.listed = lru_cache(4096)(self._listed)
 
     def within(self, text: str) -> bool:
         """Whether `text` has a label among its words."""
@@ -101,12 +101,12 @@ class Labels:
         text = fold(cell)
         if text in self.lookup or text in NOTHING:
             return ((self.lookup.get(text, UNKNOWN), 1),)
-        labels = (self.lookup[name] for name in self._pattern.findall(text))
+        labels = map(self.lookup.__getitem__, self._pattern.findall(text))
         pieces = _SEPARATOR.split(self._pattern.sub("\0", text))
         clear = len(set(pieces[1::2]) - _TIE) < 2
         items: list[tuple[int, float]] = []
         for before, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
-            if other := words(piece):
+            if other := piece.strip("\0 ") and words(piece):
                 clear &= "\0" not in piece and not self.resembles(other)
             clear &= "<" not in piece
             for label in list(islice(labels, piece.count("\0"))) or [UNKNOWN] * bool(other):

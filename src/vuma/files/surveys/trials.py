@@ -1,6 +1,7 @@
 """What a candidate gives if it is read: its trials, their values, and each one's fault."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -83,14 +84,12 @@ class Reading:
     def _fill(self, table: Floats, model: Array, sheet: Array) -> Iterator[tuple[Array, str]]:
         """Put the entries in `table` (P, Q + 1), and give their faults as `Kind.faults` does."""
         candidate, export, study = self.candidate, self.export, self.study
-        given, label, cell, value = (
-            self.entries[c].to_numpy() for c in ("given", "label", "cell", "value")
-        )
+        given, label, value = (self.entries[c].to_numpy() for c in ("given", "label", "value"))
         column = study.positions[model[given], sheet[given], label]
         stray, known = column == UNKNOWN, (column >= 0) & ~np.isnan(value)
         column[~known] = UNKNOWN  # the spare column
         table[given, column], repeats = value, np.zeros(table.shape, np.int32)
-        np.add.at(repeats, (given, column), 1)
+        np.add.at(repeats, (given, column), np.int32(1))
         table, answers = table[:, :-1], repeats[:, :-1].sum(axis=1)
 
         def times(entries: Array) -> Array:
@@ -104,15 +103,14 @@ class Reading:
         yield (answers == 0) & ~others & ~blank, NO_RESPONSE
         unclear = times(stray & (study.kind.single & ~np.isnan(value) | np.isinf(value))) > 0
         unclear |= (answers == 0) & (not study.is_selection)
-        yield (
-            unclear & candidate.is_list,
-            "invalid: names something other than the model's questions",
-        )
+        unclear &= candidate.is_list
+        yield unclear, "invalid: names something other than the model's questions"
         yield repeats[:, :-1] > 1, "invalid: several responses to {!r}"
         yield np.isinf(table), f"invalid: the response to {{!r}} is no {study.kind.entry}"
-        percent = export.each(cell, lambda text: "%" in text)
-        mixed = (times(known & percent) > 0) & (times(known & ~percent & (value > 1)) > 0)
-        yield mixed, "invalid: mixes percentages with plain numbers above 1"
+        if study.kind.measures:
+            percent = export.each(self.entries["cell"].to_numpy(), lambda text: "%" in text)
+            mixed = (times(known & percent) > 0) & (times(known & ~percent & (value > 1)) > 0)
+            yield mixed, "invalid: mixes percentages with plain numbers above 1"
         if study.kind.marks:
             table[~np.isfinite(table)] = 0
         if study.is_rank:  # write-ins are dropped, and what is left out of the top few ties last
@@ -123,15 +121,11 @@ class Reading:
             table[moved] = pd.DataFrame(table[moved]).rank(axis=1, method="min")
             if export.is_log and candidate.asked:  # where the session may have broken off
                 fits &= times(~stray) >= study.sizes[model]
-            labels = (
-                slice(None)
-                if candidate.is_list
-                else [*(candidate.items or candidate.columns).values()]
-            )
-            offered = np.zeros((len(study.positions), table.shape[1] + 1), bool)
-            at = study.positions[..., labels].reshape(len(offered), -1)
-            np.put_along_axis(offered, np.minimum(at, table.shape[1]), True, axis=1)
-            last = np.isnan(table) & fits[:, None] & offered[model, :-1]
+            # Only a question that was on offer can be ranked last by being left out.
+            labels = [*(candidate.items or candidate.columns).values()]
+            at = study.positions if candidate.is_list else study.positions[..., labels]
+            offered = np.array([np.isin(range(table.shape[1]), each) for each in at])
+            last = np.isnan(table) & fits[:, None] & offered[model]
             np.copyto(table, answers[:, None] + 1, where=last)
 
 
@@ -174,7 +168,7 @@ def _entries(export: Export, label: Array, cell: Array, **where: Array) -> pd.Da
 def _listed(study: Study, cell: str) -> tuple[tuple[int, float], ...]:
     """As `Labels.listed`, but without a place for a code such as NA."""
     is_nothing = study.is_selection and fold(cell) in NOTHING
-    if is_nothing or study.labels.named_in(cell) or not is_missing(cell):
+    if is_nothing or not is_missing(cell) or study.labels.named_in(cell):
         return study.labels.listed(cell)
     return () if cell == "-99" else ((UNKNOWN, np.nan),)  # Qualtrics' code for a skipped question
 
@@ -186,10 +180,10 @@ def _row_entries(candidate: Candidate, cells: Array) -> pd.DataFrame:
     if candidate.layout == "grid":
         return _entries(export, label, cells[filled], given=given)
     codes = pd.unique(cells[filled]).tolist()
-    items = [(code, *item) for code in codes for item in _listed(study, export.texts[code])]
-    check_size(len(items), MAX_ENTRIES, "responses to single questions")
-    listed = pd.DataFrame(items, columns=["cell", "label", "value"])
-    listed = listed.astype({"cell": np.int32, "label": np.int32, "value": float})
+    items = ((code, *item) for code in codes for item in _listed(study, export.texts[code]))
+    fields = [("cell", np.int32), ("label", np.int32), ("value", float)]
+    listed = pd.DataFrame(np.fromiter(islice(items, MAX_ENTRIES + 1), fields))
+    check_size(len(listed), MAX_ENTRIES, "responses to single questions")
     entries = pd.DataFrame({"given": given, "place": label, "cell": cells[filled]}).merge(listed)
     placed = np.isfinite(entries["value"]) & ((entries["place"] > 0) | study.kind.marks)
     return entries.assign(value=entries["value"].mask(placed, entries["place"].clip(lower=1)))

@@ -31,7 +31,7 @@ Scale = Sequence[float] | Sequence[str] | None
 
 def is_missing(cell: str) -> bool:
     """Whether a cell is empty, or holds one of the usual codes for no response."""
-    return fold(cell) in MISSING or number(cell) == _UNANSWERED
+    return fold(cell) in MISSING or ("99" in cell and number(cell) == _UNANSWERED)
 
 
 def _numbered(cell: str) -> float:
