@@ -433,3 +433,8 @@ def test_a_key_to_go_on_in_jspsych_6_is_no_rating(study, said):
     rows += [["key", 2, "", 32, "b"], ["slider", 3, 70, "", "b"]]
     text = as_text(["trial_type", "trial_index", "response", "key_press", "question"], *rows)
     assert said(study(text, "rating", {"m": "ab"}))[0][1] == [40, 70]
+
+
+def test_two_wordings_in_a_long_table_are_no_branches(options):
+    text = "id,question,rating\np,use a,5\np,use b,1\np,fun a,2\np,fun b,7\n"
+    assert options(text, "rating", {"m": "ab"}) == [[("p", [5, 1])], [("p", [2, 7])]]

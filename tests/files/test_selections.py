@@ -81,8 +81,10 @@ def test_a_write_in_is_dropped_from_a_selection(study):
     assert values(responses) == [[1, 1, 0, 0], [0, 0, 1, 1]]
 
 
-@pytest.mark.parametrize(("cell", "reason"), [("NA", "no response"), ("A2", "invalid: names")])
-def test_a_code_for_none_and_joined_names_are_no_empty_selection(study, cell, reason):
+@pytest.mark.parametrize(
+    ("cell", "reason"), [("NA", "no response"), ("A2", "invalid: names"), ("all", "invalid: names")]
+)
+def test_a_cell_that_names_no_question_is_no_empty_selection(study, cell, reason):
     [exclusion] = study(f"id,selection\na,A;2\nb,{cell}\nc,K;3\n", "selection", CARDS).exclusions
     assert exclusion.reason.startswith(reason)
 
@@ -103,3 +105,8 @@ def test_many_blanks_are_asked_about(study):
 def test_codes_of_one_and_two_are_no_marks(study):
     with pytest.raises(InputError, match="other values than marks"):
         study(WIDE + "a,2,1,2,1\nb,2,1,1,1\nc,1,1,1,1\n", "selection", CARDS)
+
+
+def test_a_note_below_the_table_is_no_empty_selection(study):
+    responses = study("id,selection\na,A;2\nb,\nTyped in on 3 May\n", "selection", CARDS)
+    assert responses.participants == ("a", "b")

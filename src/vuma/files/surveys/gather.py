@@ -1,5 +1,6 @@
 """One export's trials, from the choice of its rows and columns to what is said about them."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -178,6 +179,14 @@ def _described(export: Export, roles: dict[str, int]) -> pd.DataFrame:
     counts = (~summary).astype(np.int32)
     if "count" in roles:
         counts[~summary] = export.take(~summary).counts(roles["count"])
+    # A last row with text in its first cell alone would pass as an empty selection.
+    *above, last = (bool(re.search(r"[^\w.@-]", t)) for t in export.take(slice(-9, None)).column(0))
+    if (
+        study.is_selection
+        and last
+        and not (any(above) or export.codes[-1, 1:].any() or len(export.header) == 1)
+    ):
+        export.exclude(rows.index == len(rows) - 1, "a note below the table")
     export.exclude(summary, "a summary of other rows")
     export.exclude(counts == 0, "the count is 0")
     export.exclude(sheet == UNKNOWN, "invalid: the sheet is not in the key")

@@ -10,7 +10,6 @@ from itertools import islice
 from vuma.cells import fold, words
 
 UNKNOWN = -1
-NOTHING = ("none", "[]", "-")  # as a list of what was selected
 _GRID_ITEM = re.compile(r"(.*)(?: \[| - )(.+)")  # as Google Forms and Qualtrics head them
 _SEPARATOR = re.compile(r"(=>|-+>|[,;>|=~\u3001\u060c\u2192])")
 _TIE = {"=", "~"}
@@ -99,8 +98,8 @@ class Labels:
         with mixed separators, or with an item that may be a name, misspelt or among other words.
         """
         text = fold(cell)
-        if text in self.lookup or text in NOTHING:
-            return ((self.lookup.get(text, UNKNOWN), 1),)
+        if text in self.lookup:
+            return ((self.lookup[text], 1),)
         labels = map(self.lookup.__getitem__, self._pattern.findall(text))
         pieces = _SEPARATOR.split(self._pattern.sub("\0", text))
         clear = len(set(pieces[1::2]) - _TIE) < 2

@@ -113,12 +113,13 @@ def _branches_joined(export: Export, candidates: list[Candidate]) -> Iterator[Ca
     phrases = [*export.study.trials, *filter(None, [export.study.columns.get("response")])]
     for each in candidates:
         told = tuple(map(each.matches, phrases))  # the config may tell them apart
-        alike.setdefault((each.layout, each.name, *each.asked, told), []).append(each)
+        alike.setdefault((each.layout, each.name, each.claim, *each.asked, told), []).append(each)
     for first, *others in alike.values():
         branches = [first, *others]
         columns = {c: label for each in branches for c, label in each.columns.items()}
-        if not others:
-            yield first
+        # A plain table with a row per question does not say yet whose rows they are.
+        if not others or (first.asked and not export.is_log):
+            yield from branches
         elif are_branches(branches):
             items = {code: label for each in branches for code, label in each.items.items()}
             missing = min((each.missing for each in branches), key=len)
@@ -156,19 +157,17 @@ def _grids(export: Export, titles: list[str]) -> Iterator[Candidate]:
             grid = dict(zip(turn.index, turn, strict=True))
             claim = _claim(export, name, (titles[c] for c in grid))
             missing = export.study.labels.missing(turn)
-            yield Candidate(
-                export, "grid", name, grid | _write_ins(export, grid, free), claim, {}, missing
-            )
+            grid |= _write_ins(export, grid, free)
+            yield Candidate(export, "grid", name, grid, claim, missing=missing)
 
 
 def _write_ins(export: Export, grid: Block, free: set[int]) -> Block:
     """The columns, headed like a grid's, whose ranks fill the gaps in its ranks."""
     start = re.sub(r"[^\W_]+$", "", commonprefix([export.titles[c] for c in grid]))  # noqa: RUF071
     beside = [c for c in free if export.study.is_rank and export.titles[c].startswith(start)]
-    ranks, others = (
-        export.each(export.codes[:500, c], values.rank, float) for c in ([*grid], beside)
-    )
-    unused = (others[:, :, None] != ranks[:, None]).all(axis=2)
+    ranks = export.each(export.codes[:500, list(grid)], values.rank, float)
+    others = export.each(export.codes[:500, beside], values.rank, float)
+    unused = ~np.array(list(map(np.isin, others, ranks)))
     fits = (unused & (others >= 1) & (others <= len(grid) + len(beside))).sum(axis=0)
     filled = (~np.isnan(others[np.isfinite(ranks).any(axis=1)])).sum(axis=0)
     return dict.fromkeys(compress(beside, fits > 0.6 * filled), UNKNOWN)
@@ -176,9 +175,8 @@ def _write_ins(export: Export, grid: Block, free: set[int]) -> Block:
 
 def _configured(export: Export, role: str) -> list[int]:
     name = fold(export.study.columns.get(role, "\0"))
-    return [
-        c for c, title in enumerate(export.titles) if name in map(fold, (title, export.header[c]))
-    ]
+    texts = zip(export.titles, export.header, strict=True)
+    return [column for column, each in enumerate(texts) if name in map(fold, each)]
 
 
 def _long(export: Export, samples: Samples) -> Iterator[Candidate]:
@@ -196,11 +194,8 @@ def _long(export: Export, samples: Samples) -> Iterator[Candidate]:
             found.setdefault((f"{form[2]}.response", UNKNOWN), {})[answer] = question
         elif len(sample):
             beside = (export.codes[:, question] > 0) @ (export.codes[:, answers] > 0)
-            found |= {
-                (header[c], question): {c: question}
-                for c in compress(answers, beside)
-                if c != question
-            }
+            for answer in sorted(set(compress(answers, beside)) - {question}):
+                found[header[answer], question] = {answer: question}
     for (name, column), pairs in found.items():
         is_usual = column in (UNKNOWN, *usual)
         codes = pd.unique(export.codes[:, list(pairs.values())].ravel())[: 100_000 * is_usual + 500]

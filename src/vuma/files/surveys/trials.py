@@ -1,5 +1,6 @@
 """What a candidate gives if it is read: its trials, their values, and each one's fault."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -9,7 +10,7 @@ import pandas as pd
 from vuma.beliefs import Floats
 from vuma.cells import fold
 from vuma.files.surveys.exports import Array, Export, check_size, count, firsts, groups
-from vuma.files.surveys.labels import NOTHING, UNKNOWN
+from vuma.files.surveys.labels import UNKNOWN
 from vuma.files.surveys.layouts import Candidate
 from vuma.files.surveys.study import Study
 from vuma.files.surveys.values import is_missing
@@ -19,6 +20,7 @@ MAX_VALUES = 12_000_000
 NO_RESPONSE = "no response"
 # The headers of columns that say what kind of screen a row is, and what it showed.
 SCREEN, SHOWN = r".*\b(screen|task|type|measure|scale|dv|tag)\b.*", "stimulus|prompt|choices"
+_NOTHING = re.compile(r"\[\]|-|(none|nothing|neither)\b[\w .]*")  # as a selection
 
 
 class Reading:
@@ -98,11 +100,11 @@ class Reading:
         # A blank selects nothing, unless the table has a way of its own to say so.
         others = times(stray & candidate.is_list & ~np.isnan(value)) > 0
         blank = np.full(len(table), study.is_selection and not self.branched)
-        blank &= not ((value == 0).any() or (others & (answers == 0)).any())
+        blank &= not (value == 0).any()
         blank &= times(np.isnan(value) & candidate.is_list) == 0  # such as NA
         yield (answers == 0) & ~others & ~blank, NO_RESPONSE
         unclear = times(stray & (study.kind.single & ~np.isnan(value) | np.isinf(value))) > 0
-        unclear |= (answers == 0) & (not study.is_selection)
+        unclear |= (answers == 0) & (times(stray & (value > 0)) > 0)
         unclear &= candidate.is_list
         yield unclear, "invalid: names something other than the model's questions"
         yield repeats[:, :-1] > 1, "invalid: several responses to {!r}"
@@ -166,9 +168,10 @@ def _entries(export: Export, label: Array, cell: Array, **where: Array) -> pd.Da
 
 
 def _listed(study: Study, cell: str) -> tuple[tuple[int, float], ...]:
-    """As `Labels.listed`, but without a place for a code such as NA."""
-    is_nothing = study.is_selection and fold(cell) in NOTHING
-    if is_nothing or not is_missing(cell) or study.labels.named_in(cell):
+    """As `Labels.listed`, but with 0 for a selection of nothing, and NaN for a code such as NA."""
+    if study.is_selection and _NOTHING.fullmatch(fold(cell)) and not study.labels.within(cell):
+        return ((UNKNOWN, 0),)
+    if not is_missing(cell) or study.labels.named_in(cell):
         return study.labels.listed(cell)
     return () if cell == "-99" else ((UNKNOWN, np.nan),)  # Qualtrics' code for a skipped question
 
@@ -186,6 +189,7 @@ def _row_entries(candidate: Candidate, cells: Array) -> pd.DataFrame:
     check_size(len(listed), MAX_ENTRIES, "responses to single questions")
     entries = pd.DataFrame({"given": given, "place": label, "cell": cells[filled]}).merge(listed)
     placed = np.isfinite(entries["value"]) & ((entries["place"] > 0) | study.kind.marks)
+    placed &= entries["value"] > 0
     return entries.assign(value=entries["value"].mask(placed, entries["place"].clip(lower=1)))
 
 

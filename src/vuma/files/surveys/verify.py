@@ -94,7 +94,7 @@ def _near_miss(reading: Reading, named: bool) -> InputError | None:
     """The labels that have no column, or that lists never name while they keep naming others."""
     candidate, entries = reading.candidate, reading.entries
     if candidate.is_list and not named:
-        others = entries["given"][(entries["label"] < 0) & entries["value"].notna()]
+        others = entries["given"][(entries["label"] < 0) & (entries["value"] > 0)]
         strays = reading.trials["given"].isin(others)
         if strays.mean() > 0.5 or (strays.sum() > 1 and strays.mean() > 0.05):
             candidate.missing = reading.study.labels.missing(entries["label"].unique())
