@@ -438,3 +438,8 @@ def test_a_key_to_go_on_in_jspsych_6_is_no_rating(study, said):
 def test_two_wordings_in_a_long_table_are_no_branches(options):
     text = "id,question,rating\np,use a,5\np,use b,1\np,fun a,2\np,fun b,7\n"
     assert options(text, "rating", {"m": "ab"}) == [[("p", [5, 1])], [("p", [2, 7])]]
+
+
+def test_a_reshaped_qualtrics_export_keeps_each_trial_of_a_response(study):
+    text = "ResponseId,choice\nR_a,hula\nR_a,drink\nR_b,hula\nR_b,hula\n"
+    assert len(study(text, "choice").trials) == len(study([text] * 2, "choice").trials) == 4

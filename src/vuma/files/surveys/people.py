@@ -146,6 +146,9 @@ def stamps(export: Export, trials: pd.DataFrame) -> pd.DataFrame:
     hashes = pd.util.hash_array(np.array(export.texts, object), categorize=False)
     hashes[0], names = 0, pd.util.hash_array(np.array(export.names, object)) | np.uint64(1)
     visit = [c for c in _response_id(export) if export.codes[:, c].all()]
+    keys = [trials["file"], *export.codes[:, visit][trials.index].T, trials["part"]]
+    if visit and count(*keys) < count(*keys, trials["model"], trials["said"]):
+        visit = []  # the export was reshaped, to a row per trial
     stamped = not export.is_log and _is_stamped(export)
     timed = bool(visit or stamped or (export.is_log and export.headed("time elapsed|date")))
     # Without a time, only its turn tells a response from another like it.
