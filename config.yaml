@@ -50,7 +50,7 @@ sparse:
   number_game: {space: resources/number_game.csv, explicit: 7, games: 500}
 
 # Which norm do people follow? Nelson's ranking experiment, and the mean ratings of Baron, Beattie
-# and Hershey (1988). `response` is rank, ordering, rating or choice.
+# and Hershey (1988). `response` is rank, ordering, rating, choice or selection.
 participants:
   vuma_experiment:
     model: vuma_experiment
@@ -65,6 +65,19 @@ participants:
         kl_distance: 0.26
         probability_gain: 0.20
         impact: 0.20
+  simulated_guess_who: # simulated players, not people: a log of games on the zoo's animals
+    model: {space: resources/zoo.csv, ignore: [type, legs]}
+    file: resources/examples/simulated_guess_who.csv
+    response: choice
+    sequence: {game: game, step: step, answer: answer}
+    condition: group
+    norms: [information_gain, probability_gain, positive_test]
+  wason_abstract: # pooled rates for abstract rules, from Ragni, Kola and Johnson-Laird (2018)
+    model: selection_task
+    file: resources/ragni2018/abstract_rates.csv
+    response: rating # rates; people's own cards would be a `selection`
+    averaged: true
+    fit: [p, q]
   baron_4:
     model: baron_experiment_4
     file: resources/nelson2005/baron_ratings_4.csv

@@ -1,6 +1,6 @@
 """How often the analysis of participants is right, in simulated studies: the manual's tables.
 
-    python benchmarks/calibrate.py [verdicts] [intervals] [--studies N]
+    python benchmarks/calibrate.py [verdicts] [conditions] [intervals] [--studies N]
 
 Half of each row's studies have order noise and half softmax noise; the analysis weighs both.
 """
@@ -12,6 +12,7 @@ from itertools import product
 
 import numpy as np
 
+from vuma.behaviour.contrasts import difference
 from vuma.behaviour.evidence import Weighing
 from vuma.behaviour.groups import Groups, Likeness
 from vuma.behaviour.kinds import CHOICE, RANK
@@ -148,13 +149,28 @@ def coverage(rng, design, people, noise, shares, studies):
     return np.concatenate(covered)
 
 
+def differences(rng, design, shares, noises, studies):
+    """Whether two conditions of 60, split between two norms, were found to differ in the first."""
+    found = []
+    for model in ("order", "softmax"):
+        pairs = rng.permuted(np.tile(design.groups.distinct, (studies // 2, 1)), axis=1)[:, :2]
+        draws = []
+        for share, noise in zip(shares, noises, strict=True):
+            follows = np.take_along_axis(pairs, (rng.random((len(pairs), 60)) > share) * 1, axis=1)
+            drawn = design.draws(rng, design.people(rng, follows, noise, model))
+            draws.append(drawn[:, np.arange(len(pairs)), design.groups.group[pairs[:, 0]]])
+        _, low, high = difference(rng, *draws)
+        found += list((low > 0) | (high < 0))
+    return found
+
+
 def row(*cells):
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tables", nargs="*", default=["verdicts", "intervals"])
+    parser.add_argument("tables", nargs="*", default=["verdicts", "conditions", "intervals"])
     parser.add_argument("--studies", type=int, default=200, help="for each design and row")
     options, rng, found = parser.parse_args(), np.random.default_rng(2027), designs()
     if "verdicts" in options.tables:
@@ -163,6 +179,11 @@ def main():
                 rates = verdict_rates(rng, design, options.studies)
                 cells = [f"{name}: {np.mean(rate):.1%}" for name, rate in sorted(rates.items())]
                 row(kind, trials, shape, f"{design.groups.random} groups", *cells)
+    if "conditions" in options.tables:
+        cases = [((0.5, 0.5), (0.3, 0.3)), ((0.5, 0.5), (0.15, 0.45)), ((0.7, 0.3), (0.3, 0.3))]
+        for (kind, trials), shapes in list(found.items())[:4]:
+            rates = [[differences(rng, d, *c, options.studies // 5) for d in shapes] for c in cases]
+            row(kind, trials, *(f"{np.mean(rate):.0%}" for rate in rates))
     if "intervals" in options.tables:
         for (people, noise, shares), ((kind, trials), shapes) in product(
             POPULATIONS, found.items()

@@ -1,5 +1,6 @@
 """Real Snakemake runs in a study folder."""
 
+import os
 import re
 import subprocess
 import sys
@@ -12,6 +13,22 @@ from vuma.cli.init import init_study
 from vuma.files.results import read_result
 
 SMALL = Path(__file__).parent / "workflow" / "small.yaml"
+
+
+def follow(page, folder):
+    """Run the commands of a tutorial in the manual, and return its text."""
+    text = (Path(__file__).parents[1] / "docs" / page).read_text("utf-8")
+    commands = "".join(re.findall(r"```sh\n(.*?)```", text, re.DOTALL))
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    run = subprocess.run(
+        ["bash", "-ec", commands],
+        cwd=folder,
+        env=os.environ | {"PATH": path},
+        capture_output=True,
+        text=True,
+    )
+    assert run.returncode == 0, run.stderr
+    return text
 
 
 def small_config():

@@ -58,6 +58,11 @@ def answer_positions(answers: Sequence[str]) -> dict[str, int]:
     return known
 
 
+def is_missing(cell: str) -> bool:
+    """Whether a cell is empty, or has what programs write for an empty one."""
+    return fold(cell) in ("", "?", "na", "n/a", "#n/a", "nan", "null")
+
+
 def words(text: str) -> str:
     """`text` folded, without punctuation."""
     return " ".join(re.findall(r"\w+", fold(text)))

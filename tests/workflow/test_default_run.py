@@ -57,3 +57,13 @@ def test_every_figure_is_there_as_png_and_pdf(default_run):
     assert (
         {f.stem for f in figures.glob("*.png")} == {f.stem for f in figures.glob("*.pdf")} != set()
     )
+
+
+def test_the_verdicts_on_people(default_run):
+    nelson = default_run.table("participants/vuma_experiment/summary.csv").iloc[0]
+    assert (nelson.verdict, nelson.leading_group) == ("misfit", "")
+    players = default_run.table("participants/simulated_guess_who/conditions.csv")
+    assert players.winner.tolist() == ["", "positive_test", "information_gain"]
+    cards = default_run.table("participants/wason_abstract/parameters.csv")
+    assert set(cards.people) == {4483}
+    assert cards[["p", "q"]].lt(0.5).all(axis=None)  # every norm needs both to be rare

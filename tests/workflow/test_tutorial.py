@@ -1,12 +1,10 @@
 """The tutorial's commands, run as they are printed."""
 
-import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from folders import follow
 
 from vuma.files.results import read_result
 
@@ -16,16 +14,7 @@ TUTORIAL = (Path(__file__).parents[2] / "docs/tutorial.md").read_text("utf-8")
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tutorial")
-    commands = "".join(re.findall(r"```sh\n(.*?)```", TUTORIAL, re.DOTALL))
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    run = subprocess.run(
-        ["bash", "-ec", commands],
-        cwd=folder,
-        env=os.environ | {"PATH": path},
-        capture_output=True,
-        text=True,
-    )
-    assert run.returncode == 0, run.stderr
+    follow("tutorial.md", folder)
     return folder / "moths/results"
 
 

@@ -8,11 +8,12 @@ def participant_tables(name, tables=TABLES):
 def participant_study(wildcards):
     study = settings.participants[wildcards.name]
     return {
-        **study.job_settings(),
+        **study.job_settings(settings.models),
         "models": {
-            name: model_file(name) for name in study.model or [*settings.models, *settings.designs]
+            name: model_file(name)
+            for name in study.model_names([*settings.models, *settings.designs])
         },
-        "norms": settings.norms,
+        "norms": study.norms or settings.norms,
         "seed": settings.seed,
     }
 
@@ -21,8 +22,13 @@ def participant_figures(wildcards):
     return {
         "figures": settings.figures.model_dump(),
         "studies": {
-            name: {table: Path(file) for table, file in participant_tables(name, DRAWN).items()}
-            for name in settings.participants
+            name: {
+                "figures": list(study.figures()),
+                "tables": {
+                    table: Path(file) for table, file in participant_tables(name, DRAWN).items()
+                },
+            }
+            for name, study in settings.participants.items()
         },
     }
 

@@ -32,6 +32,8 @@ class Sample:
     blocks: Sequence[Block]
     study: Indices  # (n,)
     widths: Sequence[int]  # the number of questions in each offer, or 0 if it is left out
+    # Who (n,) each one is, if the situations that they met came from their own responses.
+    origin: Indices | None = None
 
     def of(self, studies: Indices) -> "Sample":
         """The part that comes from these `studies`, which are numbered anew."""
@@ -40,7 +42,8 @@ class Sample:
         kept = number[self.study] >= 0
         parts = [b.take(kept[b.person]) for b in self.blocks if kept[b.person].any()]
         blocks = [replace(b, person=(kept.cumsum() - 1)[b.person]) for b in parts]
-        return Sample(blocks, number[self.study][kept], self.widths)
+        origin = None if self.origin is None else self.origin[kept]
+        return Sample(blocks, number[self.study][kept], self.widths, origin)
 
 
 @dataclass(frozen=True)
@@ -89,13 +92,14 @@ def check_fit(
     groups: Groups,
     sample: Sample,
     population: Floats,
+    like: Indices,
     replicates: int,
 ) -> Fit:
-    """Compare each study in `sample` with so many `replicates` from its `population`.
+    """Compare each study in `sample` with so many `replicates` of it.
 
-    That is (E, H, L, C + 1), as `Posterior.people`.
+    Each of its people is drawn from the row (H, L, C + 1) of `population` that they are `like`.
     """
-    studies, people = len(population), len(sample.study)
+    studies, people = int(sample.study.max()) + 1, len(sample.study)
     sizes = [width and kind.shares(np.ones((1, width))).shape[1] for width in sample.widths]
     starts = np.cumsum([0, *sizes])
     totals = np.zeros((replicates + 1, studies, starts[-1] + len(groups.distinct)))
@@ -129,15 +133,15 @@ def check_fit(
     batch = max(1, _WORK // max(b.trial.size * b.shown.shape[1] for b in sample.blocks))
     for done in range(1, replicates + 1, batch):
         rounds = slice(done, min(done + batch, replicates + 1))
-        habit, level, norm = _new_people(rng, population, sample.study, rounds.stop - done)
+        habit, level, norm = _new_people(rng, population, like, rounds.stop - done)
         norm = np.append(groups.followed, -1)[norm]
         for block in sample.blocks:
             situation = np.tile(block.situation, len(norm))
             who = Followers(
                 situation, norm[:, block.person].ravel(), level[:, block.person].ravel()
             )
-            like = np.tile(block.response, len(norm))
-            rankings = kind.simulate(rng, noise, block.usefulness, who, block.rankings, like)
+            real = np.tile(block.response, len(norm))
+            rankings = kind.simulate(rng, noise, block.usefulness, who, block.rankings, real)
             if habit.any():
                 rankings = rankings[_copied(rng, block, habit[:, block.person]).ravel()]
             count(block, rankings, rounds)
@@ -149,12 +153,12 @@ def check_fit(
 
 
 def _new_people(
-    rng: np.random.Generator, population: Floats, study: Indices, rounds: int
+    rng: np.random.Generator, population: Floats, like: Indices, rounds: int
 ) -> tuple[Floats, Indices, Indices]:
-    """The habit, level of noise and norm (R, n) of people drawn from their `study` (n,)."""
+    """The habit, level of noise and norm (R, n) of people drawn from the rows they are `like`."""
     edges = population.reshape(len(population), -1).cumsum(1)
     edges = edges / edges[:, -1:] + np.arange(len(edges))[:, None]
-    drawn = np.searchsorted(edges.ravel(), study + rng.random((rounds, len(study))), side="right")
+    drawn = np.searchsorted(edges.ravel(), like + rng.random((rounds, len(like))), side="right")
     _, habit, level, norm = np.unravel_index(drawn.clip(max=edges.size - 1), population.shape)
     return HABITS[habit], level, norm
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import betaln
 
 from vuma.behaviour.evidence import Style
-from vuma.behaviour.prior import SharePrior
+from vuma.behaviour.prior import log_beta
 from vuma.beliefs import Floats
 
 Proposal = tuple[Floats, Floats, Floats]  # shares, quantiles, and the log of Hastings's correction
@@ -19,18 +19,19 @@ _LOOSENESS = 0.8  # a landmark spreads as if it had this share of its people
 class Landmarks:
     """A smooth picture of E studies' posteriors, from S states that their chains went through.
 
-    A state is its `followers` (S, E, C + 1) and the `quantiles` (S, E, 2 or 4) of its style.
+    A state is its groups' `followers` (S, E, G + 1) and the `quantiles` (S, E, 2 or 4) of its
+    style. `prior` (G + 1,) has the weights of the groups.
     """
 
     def __init__(
-        self, rng: np.random.Generator, prior: SharePrior, followers: Floats, quantiles: Floats
+        self, rng: np.random.Generator, prior: Floats, followers: Floats, quantiles: Floats
     ) -> None:
         self.rng, self.prior, self.followers = rng, prior, followers * _LOOSENESS
         people = followers.sum(-1, keepdims=True)
         sharpness = people ** rng.uniform(0.6, 1.2, quantiles.shape) * Style.matter(quantiles)
         self.above, self.below = quantiles * sharpness, (1 - quantiles) * sharpness
         # The proposal's density over the prior's is a sum, over landmarks, of powers of the state.
-        constant = prior.log_evidence(self.followers)
+        constant = log_beta(self.followers + prior)
         constant += betaln(1 + self.above, 1 + self.below).sum(-1)
         parts = [self.followers, self.above, self.below, -constant[..., None]]
         self._powers = np.concatenate(parts, axis=-1).transpose(1, 2, 0).copy()
@@ -39,7 +40,8 @@ class Landmarks:
         """Where each chain might go. Their rows are every study's first, then second, and so on."""
         landmarks, studies, _ = self.followers.shape
         near = self.rng.integers(landmarks, size=len(shares)), np.arange(len(shares)) % studies
-        new_shares = self.prior.draw(self.rng, self.followers[near])
+        new_shares = self.rng.standard_gamma(self.followers[near] + self.prior)
+        new_shares /= new_shares.sum(1, keepdims=True)
         new_quantiles = self.rng.beta(1 + self.above[near], 1 + self.below[near])
         gain = self._log_density(shares, quantiles) - self._log_density(new_shares, new_quantiles)
         return new_shares, new_quantiles, gain

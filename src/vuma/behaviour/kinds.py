@@ -67,6 +67,10 @@ class Kind:
         shape = np.broadcast_shapes(rankings.shape, predicted.shape)[:-1]
         return np.broadcast_to(np.exp(log_chance(predicted)), shape)
 
+    def chosen(self, rankings: Floats) -> Mask:
+        """Which questions (..., Q) each of the rankings would ask."""
+        return _first(rankings)
+
     def words(self, ranking: Floats, questions: Sequence[str]) -> str:
         """One ranking (Q,) in words, such as "Harmonica > Drink = Gurgle > Hula"."""
         return " > ".join(_tiers(ranking, questions))
@@ -86,10 +90,8 @@ class Kind:
         self, noise: NoiseModel, usefulness: Floats, situation: Indices, rankings: Floats
     ) -> Floats:
         """ln P (n, K, L) of rankings (n, Q), each given in its `situation` (n,)."""
-        log_p = np.empty((len(rankings), usefulness.shape[1], len(noise.levels)))
-        for number, values in enumerate(usefulness):
-            log_p[situation == number] = noise.log_rankings(values, rankings[situation == number])
-        return log_p
+        parts = [noise.log_rankings(u, rankings[situation == s]) for s, u in enumerate(usefulness)]
+        return np.concatenate(parts).take(situation.argsort(kind="stable").argsort(), axis=0)
 
     def simulate(
         self,

@@ -30,6 +30,7 @@ class Posterior:
     shares: Floats  # (E, D, C + 1)
     quantiles: Floats  # (E, D, 2 or 4), as `Style.at` takes them
     people: Floats  # (E, H, L, C + 1) the share with each habit, level of noise and norm
+    end: Floats  # (E, chains, C + 3 or 5) the last shares and quantiles of each chain
     exceedance: Floats  # (E, G + 1) the probability that each group's share is the largest
     omnibus_risk: Floats  # (E,) and that all are equal, at even prior odds
     score: Floats  # (E, P) how well a new person with each pattern would be predicted, by WAIC
@@ -52,15 +53,16 @@ def sample(
     chains: int,
     draws: int,
     kept: int,
+    start: Floats | None = None,
 ) -> Posterior:
     """Sample E studies, in which `counts` (E, P) people gave `patterns` (E, P).
 
-    `group` (C + 1,) is that of each of the evidence's columns. Each chain starts at a random point,
-    warms up for half as long as it then `draws`, and `kept` draws of each study are returned.
+    `group` (C + 1,) is that of each of the evidence's columns. Chains `start` where earlier ones
+    ended, or at random. They warm up, take so many `draws`, and `kept` of a study's are returned.
     """
     studies = len(patterns)
-    state = _Chains(rng, evidence, group, patterns, counts, chains)
-    state.warm_up(draws // 2)
+    state = _Chains(rng, evidence, group, patterns, counts, chains, start)
+    state.warm_up(draws // (2 if start is None else 5))
     every = -(-draws // 500)  # long chains are slow ones, so thinning them loses nothing
     history, moments = [], np.zeros((3, *state.counts.shape))
     for step in range(draws):
@@ -83,6 +85,7 @@ def sample(
         shares=shares.swapaxes(0, 1),
         quantiles=quantiles.swapaxes(0, 1),
         people=_people(evidence, patterns, counts, shares, quantiles),
+        end=np.hstack([state.shares, state.quantiles]).reshape(chains, studies, -1).swapaxes(0, 1),
         exceedance=(by_group == by_group.max(-1, keepdims=True)).mean((0, 1)),
         omnibus_risk=factor / (1 + factor),
         score=np.log(mean) + evidence.best[patterns] - (square - log_mean**2),
@@ -127,6 +130,7 @@ class _Chains:
         patterns: Indices,
         counts: NDArray[np.int64],
         chains: int,
+        start: Floats | None,
     ) -> None:
         self.rng, self.evidence, self.chains = rng, evidence, chains
         self.patterns, self.counts = np.tile(patterns, (chains, 1)), np.tile(counts, (chains, 1))
@@ -136,6 +140,10 @@ class _Chains:
         self.shares = rng.dirichlet(np.full(len(group), 2.0), rows)
         self.quantiles = rng.random((rows, 2 if len(evidence.log_ratio) == 1 else 4))
         self.quantiles[:, 1:] = 1 - self.quantiles[:, 1:] * 0.2  # any person is possible from here
+        if start is not None:
+            self.shares, self.quantiles = np.hsplit(
+                np.vstack([*start.swapaxes(0, 1)]), [len(group)]
+            )
         self.likelihood = evidence.at(Style.at(self.quantiles), self.patterns)
         self.mixed = _mix(self.likelihood, self.shares)
         self.followers = np.zeros(self.shares.shape)
@@ -151,13 +159,13 @@ class _Chains:
         seen = []
         for step in range(steps):
             self.step(step)
-            seen.append((self.followers, self.quantiles))
+            seen.append((self.followers @ self.prior.member, self.quantiles))
         if self.chains > 2:
             later = np.linspace(steps // 2, steps - 1, _LANDMARKS).astype(int)
             followers, quantiles = (
                 np.concatenate([self._by_chain(seen[s][part]) for s in later]) for part in (0, 1)
             )
-            self.landmarks = Landmarks(self.rng, self.prior, followers, quantiles)
+            self.landmarks = Landmarks(self.rng, self.prior.weights, followers, quantiles)
 
     def step(self, number: int) -> None:
         self._metropolis(number)
@@ -183,19 +191,24 @@ class _Chains:
         return followers.reshape(rows, columns).astype(float)
 
     def _metropolis(self, number: int) -> None:
-        """Move the style, with steps of many sizes, so that nothing needs tuning."""
-        if self.landmarks and number % 3 == 0:
-            shares, quantiles, gain = self.landmarks.jump(self.shares, self.quantiles)
+        """Move the style and, with enough chains, the shares along with it."""
+        if self.landmarks and number % 2:
+            before = self.shares @ self.prior.member
+            by_group, quantiles, gain = self.landmarks.jump(before, self.quantiles)
+            shares = self.shares * (by_group / before)[:, self.prior.group]
         else:
+            # Steps of many sizes, so that nothing needs tuning.
             rng, shape = self.rng, self.quantiles.shape
             size = 0.5 * (2 * self.finest) ** rng.random(shape)
+            if shape[1] > 2:  # or a long step in one direction would spoil nearly every proposal
+                size *= rng.random(shape) < 0.4
             quantiles = np.abs((self.quantiles + size * rng.standard_normal(shape) + 1) % 2 - 1)
             shares, gain = self.shares.copy(), np.zeros(len(quantiles))
             if self.chains >= ENSEMBLE:
-                moving, guiding = slice(number % 2, None, 2), slice(1 - number % 2, None, 2)
-                proposed = self._along_the_ridge(moving, guiding)
+                half = number // 2 % 2
+                proposed = self._along_the_ridge(half)
                 for whole, part in zip((shares, quantiles, gain), proposed, strict=True):
-                    self._by_chain(whole)[moving] = part
+                    self._by_chain(whole)[half::2] = part
         likelihood = self.evidence.at(Style.at(quantiles), self.patterns)
         gain += np.einsum("ep,ep->e", self.counts, np.log(_mix(likelihood, shares) / self.mixed))
         moved = gain > -self.rng.standard_exponential(len(gain))
@@ -206,24 +219,22 @@ class _Chains:
     def _by_chain(self, rows: Floats) -> Floats:
         return rows.reshape(self.chains, -1, *rows.shape[1:])
 
-    def _along_the_ridge(self, moving: slice, guiding: slice) -> Proposal:
-        """Step by the difference between two guides (ter Braak, 2006).
+    def _along_the_ridge(self, half: int) -> Proposal:
+        """Let one `half` step by the difference between two of the other (ter Braak, 2006).
 
         Single choices cannot tell noisy followers from random responders, so the posterior is a
         thin ridge, along which shares and noise must move together.
         """
-        rng, columns = self.rng, self.shares.shape[1]
+        rng, columns, moving = self.rng, self.shares.shape[1], slice(half, None, 2)
         states = self._by_chain(np.hstack([self.shares, self.quantiles]))
-        now, guides = states[moving], states[guiding]
+        now, guides = states[moving], states[1 - half :: 2]
         first, second = rng.integers(len(guides), size=(2, len(now)))
-        size = self._by_chain(self.finest)[moving] ** rng.random((*now.shape[:2], 1))
+        size = self._by_chain(self.finest)[moving] ** rng.uniform(0, 0.6, (*now.shape[:2], 1))
         step = size * (guides[first] - guides[second])
         step[..., columns + 1 :] *= rng.random((*now.shape[:2], 1)) < 0.5
         new = now + step * ((now + step > 0) & (now + step < 1)).all(-1, keepdims=True)
-        gain = self.prior.log_density(new[..., :columns]) - self.prior.log_density(
-            now[..., :columns]
-        )
-        return new[..., :columns], new[..., columns:], gain
+        after, before = (self.prior.log_density(x[..., :columns]) for x in (new, now))
+        return new[..., :columns], new[..., columns:], after - before
 
 
 def _mix(likelihood: NDArray[np.float32], shares: Floats) -> Floats:

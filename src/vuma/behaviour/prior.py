@@ -36,22 +36,15 @@ class SharePrior:
         density: Floats = np.log(shares @ self.member) @ (self.weights - self.member.sum(0))
         return density
 
-    def log_evidence(self, followers: Floats) -> Floats:
-        """ln P (...) of people who follow the norms in these numbers, up to a constant."""
-        by_group = followers @ self.member
-        within = gammaln(followers + 1).sum(-1) - gammaln(by_group + self.member.sum(0)).sum(-1)
-        evidence: Floats = _log_beta(by_group + self.weights) + within
-        return evidence
-
     def log_at_equal_shares(self, followers: Floats) -> Floats:
         """How much denser (...) equal shares of the groups are than in the prior, in logs."""
         equal = followers.sum(-1) * np.log(len(self.weights))
-        known = _log_beta(followers @ self.member + self.weights)
-        ratio: Floats = _log_beta(self.weights) - known - equal
+        known = log_beta(followers @ self.member + self.weights)
+        ratio: Floats = log_beta(self.weights) - known - equal
         return ratio
 
 
-def _log_beta(weights: Floats) -> Floats:
+def log_beta(weights: Floats) -> Floats:
     """The log (...) of the normalising constant of a Dirichlet with `weights` (..., G + 1)."""
-    log_beta: Floats = gammaln(weights).sum(-1) - gammaln(weights.sum(-1))
-    return log_beta
+    constant: Floats = gammaln(weights).sum(-1) - gammaln(weights.sum(-1))
+    return constant

@@ -76,9 +76,10 @@ class Responses:
             return self
         gone, ids = self.trials[~kept], np.array(self.participants, dtype=object)
         models = np.array([offer.model for offer in self.offers], dtype=object)
-        who, rows = gone["participant"], gone.get("row", gone.index + 1)
-        causes = map(wording.format, reasons[~kept])
-        more = map(Exclusion, ids[who], rows, models[gone["offer"]], self.counts[who], causes)
+        who, causes = gone["participant"], list(map(wording.format, reasons[~kept]))
+        gone = gone.assign(participant=ids[who], row=gone.get("row", gone.index + 1))
+        gone = gone.assign(model=models[gone["offer"]], people=self.counts[who], reason=causes)
+        more = map(Exclusion._make, gone[list(Exclusion._fields)].itertuples(index=False))
         participant, left = pd.factorize(self.trials["participant"][kept], sort=True)
         return replace(
             self,
@@ -86,6 +87,9 @@ class Responses:
             counts=self.counts[left],
             trials=self.trials[kept].assign(participant=participant).reset_index(drop=True),
             exclusions=(*self.exclusions, *more),
+            excluded=pd.concat([self.excluded, gone.drop(columns=["offer", "given"])]).reset_index(
+                drop=True
+            ),
         )
 
     @property

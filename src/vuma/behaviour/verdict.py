@@ -81,14 +81,13 @@ def fit_population(
         chains = 2 * int(np.clip(2_000 // (size * len(patterns)), fewest // 2, 16))
         draws, kept = int(np.clip(4e6 / size / len(patterns) ** 2, 100, 400)), 4_000
 
-    def run(studies: Indices) -> Posterior:
-        batches = np.array_split(
-            studies, min(len(studies), -(-len(studies) * chains * size // _CACHE))
-        )
-        parts = [
-            sample(rng, evidence, groups.columns, patterns[some], counts[some], chains, draws, kept)
-            for some in batches
-        ]
+    def run(studies: Indices, start: Floats | None = None) -> Posterior:
+        batches = min(len(studies), -(-len(studies) * chains * size // _CACHE))
+        parts = []
+        for some in np.array_split(studies, batches):
+            own = patterns[some], counts[some]
+            ends = None if start is None else start[some]
+            parts.append(sample(rng, evidence, groups.columns, *own, chains, draws, kept, ends))
         return Posterior(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
 
     posterior = run(np.arange(len(patterns)))
@@ -96,7 +95,7 @@ def fit_population(
         draws *= 4 if quick else 3
         if draws > (200 if quick else _BUDGET / (chains * size + _STEP) / 1.5):
             break
-        longer = run(open_)
+        longer = run(open_, posterior.end)
         for field in fields(Posterior):
             getattr(posterior, field.name)[open_] = getattr(longer, field.name)
     return posterior, posterior.score[people.study, slot]
@@ -126,7 +125,12 @@ def judge(
         checked = (weights.argmax(0) == model) & ((outcome == Outcome.LEADER) | (not quick))
         if (studies := np.flatnonzero(checked)).size:
             part, own = people.sample.of(studies), posterior.people[studies]
-            fit = check_fit(rng, people.kind, noise, groups, part, own, _replicates(part, quick))
+            like, replicates = part.study, _replicates(part, quick)
+            if part.origin is not None:
+                # A good asker meets other situations than a poor one, so each stands for themself.
+                theirs = evidence[model].scaled[:, :-1, evidence[model].pattern[part.origin]]
+                own, like = own[like] * theirs.transpose(2, 0, 1, 3), np.arange(len(like))
+            fit = check_fit(rng, people.kind, noise, groups, part, own, like, replicates)
             outcome[studies[fit.fails]] = Outcome.MISFIT
             for place, study in enumerate(() if quick else studies.tolist()):
                 fits[study] = Fit(fit.observed[[place]], fit.simulated[:, [place]])

@@ -139,6 +139,7 @@ Norms = Annotated[
     BeforeValidator(_rejoined),
     _each_once(norm_name),
 ]
+NormNames = Annotated[list[str], Field(min_length=1), BeforeValidator(_rejoined)]  # not yet checked
 # Names that differ only in case would share a folder on macOS and Windows.
 Named = Annotated[dict[Name, T], _each_once(str.casefold)]
 # One value, or a list of values to sweep over. Always a list once it is read.

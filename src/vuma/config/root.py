@@ -85,6 +85,7 @@ class Config(Section):
         """Or a misspelt name would leave a norm's files untracked."""
         compared = [study.norms for study in self.designs.values()]
         compared += [study.norms or [] for study in self.power.values()]
+        compared += [study.norms or [] for study in self.participants.values()]
         used = {own[1] for own in map(own_function, chain(self.norms, *compared)) if own}
         if unknown := sorted(self.own_norms.keys() - used):
             raise ValueError(
@@ -99,8 +100,8 @@ class Config(Section):
             raise ValueError(f"models and designs both have a {both[0]}: rename one")
         known = [*self.models, *self.designs]
         named = {
-            **{f"participants.{n}.model": s.model or [] for n, s in self.participants.items()},
             **{f"power.{n}.models": s.named_models for n, s in self.power.items()},
+            **{f"participants.{n}.model": s.model_names([]) for n, s in self.participants.items()},
             **{f"plans.{n}.model": [s.model] for n, s in self.plans.items() if s.model},
         }
         for key, models in named.items():
@@ -119,7 +120,7 @@ class Config(Section):
                     "copy one out of its folder and list it under models"
                 )
         for name, study in self.participants.items():
-            study.check_names(f"participants.{name}", known, self.norms)
+            study.check_names(f"participants.{name}", known, self.models, self.norms)
         return self
 
 

@@ -7,11 +7,11 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cache
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -24,18 +24,20 @@ Columns = Mapping[str, Iterable[object]]
 
 _QUOTED = re.compile(r'"([^"]*(?:""[^"]*)*")')
 _REAL, _WHOLE = (float, np.floating), (int, np.integer, np.bool_)
-_SLICE_ROWS = 10_000  # so that a long frame is never all Python objects at once
+_SLICE_ROWS = 30_000  # so that a long frame is never all Python objects at once
 _TEXT_MARK = "\x01"
+
+_text_field = lru_cache(100_000)(text_field)
 
 
 def rows_as_csv(header: Iterable[object], rows: Iterable[Iterable[object]]) -> str:
     """CSV of text, numbers and truth values, with None and NaN left empty."""
-    return "".join(_lines(header, rows))
+    return "".join(_lines(header, (map(_field, row) for row in rows)))
 
 
 def as_csv(table: "pd.DataFrame | Columns") -> str:
     """What `write_table` writes."""
-    return rows_as_csv(*_header_and_rows(table))
+    return "".join(_table_lines(table))
 
 
 def write_table(table: "pd.DataFrame | Columns", path: str | PathLike[str]) -> None:
@@ -44,33 +46,40 @@ def write_table(table: "pd.DataFrame | Columns", path: str | PathLike[str]) -> N
     A mapping of columns needs no pandas. A frame's index is dropped, unless it has a name.
     """
     with Path(path).open("w", encoding="utf-8", newline="") as file:
-        file.writelines(_lines(*_header_and_rows(table)))
+        file.writelines(_table_lines(table))
 
 
-def _header_and_rows(
-    table: "pd.DataFrame | Columns",
-) -> tuple[Iterable[object], Iterable[Iterable[object]]]:
+def _table_lines(table: "pd.DataFrame | Columns") -> Iterator[str]:
     if isinstance(table, Mapping):
-        return table, zip(*table.values(), strict=True)
+        return _lines(table, zip(*(map(_field, each) for each in table.values()), strict=True))
     frame = table.reset_index() if any(table.index.names) else table
     slices = (frame.iloc[row : row + _SLICE_ROWS] for row in range(0, len(frame), _SLICE_ROWS))
-    rows = (part.astype(object).to_numpy(na_value=np.nan).tolist() for part in slices)
-    return frame.columns, chain.from_iterable(rows)
+    rows = (zip(*(_fields(column) for _, column in part.items()), strict=True) for part in slices)
+    return _lines(frame.columns, chain.from_iterable(rows))
 
 
-def _lines(header: Iterable[object], rows: Iterable[Iterable[object]]) -> Iterator[str]:
-    as_text = cache(text_field)
-
-    def field(value: object) -> str:
-        if isinstance(value, _REAL):
-            return repr(float(value)) if value == value else ""
-        if isinstance(value, _WHOLE):
-            return str(value)
-        return "" if value is None else as_text(str(value))
-
+def _lines(header: Iterable[object], rows: Iterable[Iterable[str]]) -> Iterator[str]:
     yield ",".join(text_field(str(name)) for name in header) + "\n"
-    for row in rows:
-        yield ",".join(map(field, row)) + "\n"
+    fields = iter(rows)
+    while lines := list(map(",".join, islice(fields, _SLICE_ROWS))):
+        yield "\n".join(lines) + "\n"
+
+
+def _fields(column: "pd.Series[Any]") -> Iterable[str]:
+    """A column's fields. In one of a single type, each different value is put in words once."""
+    if column.dtype == object:
+        return map(_field, column.to_numpy(na_value=np.nan).tolist())
+    which, values = column.factorize()
+    fields: list[str] = np.array([*map(_field, values.tolist()), ""], dtype=object)[which].tolist()
+    return fields
+
+
+def _field(value: object) -> str:
+    if isinstance(value, _REAL):
+        return repr(float(value) + 0.0) if value == value else ""
+    if isinstance(value, _WHOLE):
+        return str(value)
+    return "" if value is None else _text_field(str(value))
 
 
 def read_result(path: str | PathLike[str]) -> "pd.DataFrame":

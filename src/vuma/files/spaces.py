@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from vuma.cells import fold, heads_notes, number
+from vuma.cells import fold, heads_notes, is_missing, number
 from vuma.files.results import rows_as_csv
 from vuma.files.tables import Table, read_table
 from vuma.spaces import YES_NO, Space
@@ -20,7 +20,6 @@ log = logging.getLogger(__name__)
 
 _TRUTH = {"no": 0, "n": 0, "false": 0, "yes": 1, "y": 1, "true": 1}
 _INDEX_HEADER = re.compile(r"|unnamed: 0|\.\.\.1|index|x")  # the others come from saving it again
-_MISSING = {"?", "na", "n/a", "#n/a", "nan", "null"}
 
 
 def read_space(path: str | PathLike[str], ignore: Sequence[str] = ()) -> Space:
@@ -114,7 +113,7 @@ def _answers(table: Table, column: int) -> tuple[tuple[str, ...], NDArray[np.int
     advice = "Every hypothesis needs an answer: fill it in, or list the column under `ignore`."
     if "" in texts:
         raise refuse(texts.index(""), f"the cell is empty. {advice}")
-    if words and all(folded[index] in _MISSING for index in words):
+    if words and all(is_missing(folded[index]) for index in words):
         raise refuse(words[0], f"{texts[words[0]]!r} marks a missing answer. {advice}")
     if set(values) <= {0, 1}:
         return YES_NO, np.array(values, dtype=np.intp)[which]

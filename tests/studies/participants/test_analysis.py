@@ -155,7 +155,7 @@ def test_random_responders_match_at_chance_and_no_norm_wins(kind):
     found = analyse(*simulated(np.full(200, 6), 0, 8, kind), NELSON)
     assert found.norms.p_value.min() > 0.05
     assert found.norms.protected_exceedance.max() < 0.05
-    assert found.summary.leading_group[0] == "random"
+    assert found.groups.protected_exceedance.iloc[-1] > 0.99
 
 
 def test_single_choices_group_the_norms_that_share_a_best_question():

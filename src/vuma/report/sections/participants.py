@@ -7,6 +7,9 @@ import pandas as pd
 from vuma.behaviour.verdict import DECISIVE
 from vuma.figures.names import capital, words
 from vuma.report.run import Run
+from vuma.report.sections.base_rates import base_rates
+from vuma.report.sections.conditions import conditions
+from vuma.report.sections.games import games
 from vuma.report.sections.reading import reading
 from vuma.report.sections.section import FEW, Section, StudyReport
 from vuma.report.sections.verdict import group_words, verdict
@@ -61,9 +64,15 @@ def _study(run: Run, name: str) -> StudyReport:
             f"The shares leave out {counted(summary['unreported'], 'person', 'people')} whose "
             "responses are unreported."
         )
-    sentences, read = reading(run, folder)
-    findings, tables = findings + sentences, tables + read
-    figures = [f"participants_{name}_{kind}" for kind in ("norms", "fit", "sharma_mittal")]
+    sentences, more = base_rates(run, folder)
+    if sentences:
+        rest = ["The rest is at the model's own base rates.", *findings]
+        findings, tables = sentences + ([] if summary["averaged"] else rest), more + tables
+    for part in (conditions, games, reading):
+        sentences, more = part(run, folder)
+        findings, tables = findings + sentences, tables + more
+    kinds = ("norms", "fit", "conditions", "steps", "rates", "sharma_mittal")
+    figures = [f"participants_{name}_{kind}" for kind in kinds]
     return StudyReport(name, " ".join(findings), tables, figures)
 
 

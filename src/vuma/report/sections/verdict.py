@@ -19,6 +19,8 @@ def group_words(group: str, norms: pd.DataFrame) -> str:
     if group == RANDOM:
         return "random responding"
     if group == " / ".join(members):
+        if len(members) > 3:
+            return f"{words(members[0])} or any of {len(members) - 1} norms like it"
         return " or ".join(map(words, members))
     return f"the family {words(group)}"
 
@@ -139,8 +141,8 @@ class _Study:
             )
         if isinstance(unlisted, str) and unlisted:
             sentences.append(
-                f"{capital(closest)} predicts the same here as {words(unlisted)}, which the study "
-                "did not list."
+                f"{capital(closest)} predicts the same here as "
+                f"{listed(map(words, unlisted.split(', ')))}, which the study did not list."
             )
         return sentences
 
@@ -172,7 +174,7 @@ class _Study:
             small = "The fit is not perfect, but close. " if summary["fit_p"] <= SIGNIFICANT else ""
             sentences.append(
                 f"{small}The fit reproduces every share of responses to within "
-                f"{100 * summary['fit_gap']:.0f} points, against "
+                f"{counted(round(100 * summary['fit_gap']), 'point')}, against "
                 f"{100 * summary['fit_gap_by_chance']:.0f} by chance (p = {summary['fit_p']:.2g})."
             )
         if len(self.noise) > 1:

@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from vuma.behaviour.evidence import Evidence, Style
 from vuma.behaviour.groups import Groups
-from vuma.behaviour.noise import LEVELS, NoiseModel
-from vuma.behaviour.verdict import DECISIVE, People, judge
+from vuma.behaviour.noise import LEVELS, Indices, NoiseModel
+from vuma.behaviour.population import Posterior
+from vuma.behaviour.verdict import DECISIVE, People, Verdicts, judge, mixed_draws
 from vuma.beliefs import Floats
 from vuma.studies.intervals import credible, share_intervals
 
 FITTED = ["share", "share_low", "share_high", "exceedance", "protected_exceedance"]
+OF_THE_NOISE = ["omnibus_risk", "noise", "noise_low", "noise_high", "atypical_share", "habit_share"]
 
 _AVERAGED_DRAWS = 200  # for each participant's posterior
 
@@ -23,19 +26,37 @@ class Population:
 
     def __init__(
         self,
-        rng: np.random.Generator,
-        people: People,
+        verdicts: Verdicts,
+        study: int,
         groups: Groups,
         noises: Sequence[NoiseModel],
         evidence: Sequence[Evidence],
     ) -> None:
         self.groups, self.noises, self.evidence = groups, noises, evidence
-        verdicts = judge(rng, people, groups, noises, evidence)
-        self.posteriors, self.weights = verdicts.posteriors, verdicts.weights[:, 0]
-        self.outcome, self.leader = verdicts.outcome[0], int(verdicts.leader[0])
-        self.protected, self.fit = verdicts.protected_exceedance[0], verdicts.fits[0]
-        self.preferred = int(self.weights.argmax())
+        self.posteriors = [
+            Posterior(*(values[[study]] for values in vars(posterior).values()))
+            for posterior in verdicts.posteriors
+        ]
+        self.weights, self.fit = verdicts.weights[:, study], verdicts.fits[study]
+        self.outcome, self.leader = verdicts.outcome[study], int(verdicts.leader[study])
+        self.protected, self.preferred = (
+            verdicts.protected_exceedance[study],
+            int(self.weights.argmax()),
+        )
         self._member = np.eye(groups.random + 1)[groups.columns]
+
+    @classmethod
+    def of_each(
+        cls,
+        rng: np.random.Generator,
+        people: People,
+        groups: Groups,
+        noises: Sequence[NoiseModel],
+        evidence: Sequence[Evidence],
+    ) -> list[Self]:
+        """Fit each of the studies that `people` are in."""
+        verdicts = judge(rng, people, groups, noises, evidence)
+        return [cls(verdicts, s, groups, noises, evidence) for s in range(len(verdicts.leader))]
 
     @cached_property
     def by_model(self) -> Floats:
@@ -46,17 +67,31 @@ class Population:
     @cached_property
     def draws(self) -> Floats:
         """Draws (D, G + 1) of the shares, from each noise model in proportion to its weight."""
-        size = self.by_model.shape[1]
-        golden = np.arange(size) * (5**0.5 - 1) / 2 % 1  # spreads each model's part over all chains
-        draws: Floats = self.by_model[
-            np.searchsorted(self.weights.cumsum()[:-1], golden), range(size)
-        ]
-        return draws
+        return mixed_draws(self.posteriors, self.weights[:, None], self.groups).squeeze(1)
 
     @property
     def closest(self) -> int:
         """The group of norms with the largest share."""
         return int(self.draws.mean(0)[:-1].argmax())
+
+    def summary(self) -> dict[str, object]:
+        """The verdict, with what it rests on."""
+        groups, leader, by_model = self.groups, self.leader, self.noise_table()
+        preferred = by_model.iloc[self.preferred]
+        return {
+            "leading_group": groups.labels[leader] if leader >= 0 else "",
+            "winner": "".join(np.compress(groups.alone & (groups.group == leader), groups.norms)),
+            **{column: preferred[column] for column in OF_THE_NOISE},
+            "verdict": str(self.outcome),
+            "closest_group": groups.labels[self.closest],
+            "noise_model": preferred["noise_model"],
+            "noise_model_weight": preferred["weight"],
+            "r_hat": by_model["r_hat"].max(),
+            "effective_size": by_model["effective_size"].min(),
+            "fit_p": self.fit.p_value[0],
+            "fit_gap": self.fit.gap[0],
+            "fit_gap_by_chance": self.fit.chance_gap[0],
+        }
 
     def share_table(self) -> pd.DataFrame:
         exceedance = self.weights @ [posterior.exceedance[0] for posterior in self.posteriors]
@@ -95,20 +130,20 @@ class Population:
         larger = [(draws[..., [g]] > draws).mean(1).min(0) for g in range(self.groups.random)]
         return np.array(larger)
 
-    def membership(self) -> Floats:
-        """The probability (N, G + 1) that each participant follows each group."""
-        total = np.zeros((len(self.evidence[0].pattern), len(self.groups.columns)))
+    def membership(self, people: Indices) -> Floats:
+        """The probability (N, G + 1) that each of these `people` (N,) follows each group."""
+        total = np.zeros((len(people), len(self.groups.columns)))
         for evidence, posterior, weight in zip(
             self.evidence, self.posteriors, self.weights, strict=True
         ):
-            patterns = np.arange(len(evidence.best))[None]
+            which, patterns = pd.factorize(evidence.pattern[people])
             draws = np.linspace(0, len(self.draws) - 1, round(weight * _AVERAGED_DRAWS))
             own = np.zeros((patterns.size, total.shape[1]))
             for draw in draws.astype(int):
                 style = Style.at(posterior.quantiles[:, draw])
-                joint = evidence.at(style, patterns)[0] * posterior.shares[0, draw]
+                joint = evidence.at(style, patterns[None])[0] * posterior.shares[0, draw]
                 own += joint / joint.sum(1, keepdims=True)
-            total += own[evidence.pattern]
+            total += own[which]
         membership: Floats = total @ self._member / total.sum(1, keepdims=True)
         return membership
 

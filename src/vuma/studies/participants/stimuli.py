@@ -1,6 +1,6 @@
 """What people saw: a study's trials, beside what the norms say of the questions on offer."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,11 +10,9 @@ from vuma.behaviour.blocks import Block, distinct_rows
 from vuma.behaviour.fit import Sample
 from vuma.behaviour.noise import Indices
 from vuma.behaviour.trials import Responses
-from vuma.beliefs import BeliefModel
 from vuma.errors import InputError
-from vuma.norms.questions import Norm
-from vuma.scoring import usefulness_in
-from vuma.studies.participants.predictions import asked_models
+from vuma.studies.participants.cohorts import Cohorts
+from vuma.studies.participants.predictions import Models, Rule, asked_models, score_rules
 
 _SLICE = 10_000  # responses that are ranked at a time
 # What a check of the fit simulates, some hundred times: people, their answers, and shares of them.
@@ -24,7 +22,9 @@ _PEOPLE, _VALUES, _SHARES = (50, 2_000), 400_000, 20_000
 class Stimuli:
     """The T trials of N participants, with the model behind each offer."""
 
-    def __init__(self, responses: Responses, models: Mapping[str, BeliefModel]) -> None:
+    own_states = False  # whether what people met depends on what they did before
+
+    def __init__(self, responses: Responses, models: Models) -> None:
         self.responses, self.kind = responses, responses.kind
         self.trials = _trials_per_participant(responses)  # (N,)
         self.models = asked_models(responses, models)
@@ -33,9 +33,14 @@ class Stimuli:
             for column in ("participant", "offer", "given")
         )
 
-    def blocks(self, norms: Sequence[Norm], trials: Indices | None = None) -> Iterator[Block]:
-        """All trials, or just these, with the usefulness of their questions under `norms`."""
-        for offer, own in self._by_offer(trials):
+    def openings(self, rules: Sequence[Rule]) -> Iterator[Block]:
+        """A block for each model, of the trials that were met with its prior."""
+        return self.blocks(rules)
+
+    def blocks(self, rules: Sequence[Rule], trials: Indices | None = None) -> Iterator[Block]:
+        """All trials, or just these, with the usefulness of their questions under `rules`."""
+        trials = np.arange(len(self.offer)) if trials is None else trials
+        for offer, own in self._parts(trials, self.offer):
             response, given = pd.factorize(self.given[own])
             values = self.responses.offers[offer].given
             first, same = distinct_rows(values[given])
@@ -46,7 +51,7 @@ class Stimuli:
             yield Block(
                 offer,
                 np.arange(values.shape[1])[None],
-                usefulness_in(self.models[offer], norms),
+                score_rules(self.responses.offers[offer].model, self.models[offer], rules),
                 rankings[first],
                 own,
                 self.person[own],
@@ -54,31 +59,35 @@ class Stimuli:
                 alike[same][response],
             )
 
-    def sample(self, rng: np.random.Generator, norms: Sequence[Norm]) -> Sample:
+    def sample(self, rng: np.random.Generator, rules: Sequence[Rule], cohorts: Cohorts) -> Sample:
         """People one by one: everyone, or a random part of a study too large to simulate."""
-        counts, widths = self.responses.counts, np.array([len(m.questions) for m in self.models])
+        counts, widths = cohorts.counts.copy(), np.array([len(m.questions) for m in self.models])
         by_use = np.argsort(-np.bincount(self.offer, minlength=len(widths)), kind="stable")
         sizes = np.array([self.kind.shares(np.ones((1, w))).shape[1] for w in widths[by_use]])
         widths[by_use[sizes.cumsum() - sizes > _SHARES]] = 0
-        values = widths[self.offer] * counts[self.person]
-        people = int(np.clip(counts.sum() * _VALUES / values.sum(), *_PEOPLE))
-        if people < counts.sum():
-            counts = rng.multivariate_hypergeometric(counts, people)
-        values = widths[self.offer] * counts[self.person]
+        values = widths[self.offer] @ counts[cohorts.member]
+        people = np.clip(counts.sum() * _VALUES / values, *_PEOPLE) / len(cohorts.labels)
+        for _, members in self._parts(np.arange(len(counts)), cohorts.condition):
+            if (most := int(max(people, _PEOPLE[0]))) < counts[members].sum():
+                counts[members] = rng.multivariate_hypergeometric(counts[members], most)
+        values = widths[self.offer] * counts[cohorts.member]
         trials = np.flatnonzero(values * (rng.random(len(values)) * values.sum() < _VALUES))
-        blocks = []
-        for block in self.blocks(norms, trials):
-            times = counts[block.person]
+        blocks, before = [], counts.cumsum() - counts
+        for block in self.blocks(rules, trials):
+            times = counts[cohorts.member[block.trial]]
             copies = block.take(np.arange(len(times)).repeat(times))
             copy = np.arange(times.sum()) - (times.cumsum() - times).repeat(times)
-            blocks.append(replace(copies, person=(counts.cumsum() - counts)[copies.person] + copy))
-        return Sample(blocks, np.zeros(counts.sum(), dtype=np.intp), widths.tolist())
+            blocks.append(replace(copies, person=before[cohorts.member[copies.trial]] + copy))
+        origin = np.arange(len(counts)).repeat(counts)
+        study = cohorts.condition[origin]
+        return Sample(blocks, study, widths.tolist(), origin if self.own_states else None)
 
-    def _by_offer(self, trials: Indices | None) -> Iterator[tuple[int, Indices]]:
-        trials = np.arange(len(self.offer)) if trials is None else trials
-        trials = trials[np.argsort(self.offer[trials], kind="stable")]
-        offers, starts = np.unique(self.offer[trials], return_index=True)
-        return zip(offers.tolist(), np.split(trials, starts[1:]), strict=False)
+    @staticmethod
+    def _parts(items: Indices, keys: Indices) -> Iterator[tuple[int, Indices]]:
+        """Each key that `items` have in `keys`, and its items."""
+        items = items[np.argsort(keys[items], kind="stable")]
+        found, starts = np.unique(keys[items], return_index=True)
+        return zip(found.tolist(), np.split(items, starts[1:]), strict=False)
 
 
 def _trials_per_participant(responses: Responses) -> Indices:
