@@ -35,6 +35,7 @@ POPULATIONS = [
     (100, 0.2, [1, 0, 0, 0]),
     (100, 0.2, [0, 0, 0, 1]),
 ]
+_SITUATIONS = ["Unlisted order", "Order shown", "Equal shares", "Found, order", "Found, softmax"]
 
 
 class Design:
@@ -111,9 +112,9 @@ def verdict_rates(rng, design, studies):
     rates, distinct = defaultdict(list), design.groups.distinct
     for model in ("order", "softmax"):
         for people, shown in product((40, 100), (False, True)):
-            for _ in range(1 if shown else studies // 20):
+            for _ in range(1 if shown else studies // 8):
                 if rule := design.unlisted(rng, shown):
-                    follows = np.zeros((studies // 4 if shown else 5, people), dtype=int)
+                    follows = np.zeros((studies // 4 if shown else 2, people), dtype=int)
                     named = design.named(rng, design.people(rng, follows, 0.3, model, rule))
                     rates["Order shown" if shown else "Unlisted order"] += list(named)
         for people in (60, 200):
@@ -127,7 +128,6 @@ def verdict_rates(rng, design, studies):
             rng, design.people(rng, followed[:, None].repeat(60, 1), 0.3, model)
         )
         rates[f"Found, {model}"] += list(leaders == design.groups.group[followed])
-        rates["Wrong norm"] += list((leaders >= 0) & (leaders != design.groups.group[followed]))
     return rates
 
 
@@ -175,10 +175,10 @@ def main():
     options, rng, found = parser.parse_args(), np.random.default_rng(2027), designs()
     if "verdicts" in options.tables:
         for (kind, trials), shapes in found.items():
-            for shape, design in zip(SHAPES, shapes, strict=True):
-                rates = verdict_rates(rng, design, options.studies)
-                cells = [f"{name}: {np.mean(rate):.1%}" for name, rate in sorted(rates.items())]
-                row(kind, trials, shape, f"{design.groups.random} groups", *cells)
+            rates = [verdict_rates(rng, design, options.studies) for design in shapes]
+            means = {name: [np.mean(r[name]) for r in rates if r[name]] for name in _SITUATIONS}
+            cells = (f"{np.mean(m):.1%} ({min(m):.0%} to {max(m):.0%})" for m in means.values())
+            row(kind, trials, *cells)
     if "conditions" in options.tables:
         cases = [((0.5, 0.5), (0.3, 0.3)), ((0.5, 0.5), (0.15, 0.45)), ((0.7, 0.3), (0.3, 0.3))]
         for (kind, trials), shapes in list(found.items())[:4]:

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from vuma.figures.participants import draw_entropy_map, draw_means, draw_norms
+from vuma.figures.studies import draw_study
 from vuma.figures.style import save_figures
 from vuma.files.models import read_model
 from vuma.files.responses import read_responses
+from vuma.files.results import read_result, write_table
 from vuma.norms.names import NELSON
 from vuma.studies.participants.analysis import analyse
 from vuma.studies.participants.entropy_map import entropy_map
@@ -42,3 +44,13 @@ def test_the_heat_map_has_order_across_and_degree_up():
     np.testing.assert_array_equal(cells, fit.mean_spearman.to_numpy().reshape(3, 2).T)
     marks = {line.get_label(): line.get_xydata().tolist() for line in axes.lines}
     assert marks == {"Information gain": [[1.5, 0.5]], "Probability gain": [[2.5, 1.5]]}
+
+
+def test_a_study_in_which_nothing_is_predicted_still_gets_its_figures(tmp_path):
+    found = analyse(RANKINGS, MODELS, ["any_informative"])
+    for name, table in found._asdict().items():
+        write_table(table, tmp_path / name)
+    tables = {name: read_result(tmp_path / name) for name in found._fields}
+    assert "Nothing was fitted" in draw_study(tables, "fit", "none").axes[0].get_title()
+    assert "predicts anything" in draw_study(tables, "norms", "none").get_suptitle()
+    assert len(draw_study(tables, "conditions", "none").axes) == 2

@@ -92,7 +92,10 @@ def draw_fit(fit: pd.DataFrame, summary: pd.Series, title: str) -> Figure:
     figure, axes = new_figure(PAGE * 0.62, 4.9)
     axes.plot([0, 100], [0, 100], color="#BBBBBB", lw=0.8, zorder=0)
     fit = fit.assign(
-        **{column: 100.0 * fit[column] for column in ("observed", "predicted", "low", "high")}
+        **{
+            column: 100 * fit[column].astype(float)
+            for column in ("observed", "predicted", "low", "high")
+        }
     )
     axes.vlines(
         fit.predicted, fit.low, fit.high, color="#BBBBBB", lw=1.5, label="The fit's 95% range"

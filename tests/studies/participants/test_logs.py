@@ -14,6 +14,7 @@ from vuma.files.spaces import read_space
 from vuma.scoring import usefulness_of
 from vuma.spaces import Space
 from vuma.studies.participants.analysis import analyse
+from vuma.studies.participants.replay import Replay
 
 ZOO = read_space(Path(__file__).parents[3] / "resources/zoo.csv", ["type", "legs"]).model()
 NORMS = ["information_gain", "probability_gain", "positive_test"]
@@ -84,6 +85,20 @@ def test_a_game_ends_with_a_reason_where_its_state_is_lost(replayed, middle, kep
     assert found.exclusions.row.tolist() == [kept + 2]
     assert found.trials[["usefulness", "best"]].notna().all(axis=None)
     assert found.summary.responses[0] == kept + 2
+
+
+@pytest.mark.parametrize(
+    ("rows", "steps"),
+    [
+        ("p,old,G1,1,hat,1\np,OLD,g1,2,beard,1\n", [1, 2]),
+        ("p,early,1,1,hat,1\np,late,1,2,beard,1\n", [1, 2]),
+        ("p,easy,1,1,hat,1\np,hard,1,1,hat,1\n", [1, 1]),
+    ],
+)
+def test_a_condition_parts_games_only_where_it_counts_them_afresh(tmp_path, rows, steps):
+    (tmp_path / "log.csv").write_text("id,group,game,step,choice,answer\n" + rows)
+    log = read_responses(tmp_path / "log.csv", FACES, "choice", sequence={}, condition="group")
+    assert Replay(log, FACES).steps.tolist() == steps
 
 
 def test_someone_whose_only_game_lacks_its_start_is_left_out(replayed):

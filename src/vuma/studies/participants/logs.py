@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -41,9 +41,10 @@ class Log:
         trials = responses.trials
         if not responses.kind.single:
             raise InputError("A sequence is a log of single questions: set `response: choice`.")
-        keys = [key for key in ("participant", "condition", "game", "offer") if key in trials]
-        games, step = trials.groupby(keys, sort=False).ngroup(), _steps(responses)
-        game = np.asarray(games, dtype=np.intp)
+        step, games = _steps(responses), _folded(trials["game"])
+        game = _numbered(trials["participant"], trials["offer"], games)
+        if "condition" in trials and earlier(_numbered(game, step)).any():
+            game = _numbered(game, _folded(trials["condition"]))  # each counts its games afresh
         trial = np.lexsort((step, game))
         game, step, offer = game[trial], step[trial], trials["offer"].to_numpy(np.intp)[trial]
         chosen = [each.given.argmax(1) for each in responses.offers]
@@ -84,6 +85,17 @@ class Log:
     def start(self) -> Indices:
         """Where each trial's game starts."""
         return np.arange(len(self.depth)) - self.depth
+
+
+def _folded(texts: "pd.Series[str]") -> Indices:
+    which, distinct = pd.factorize(texts, use_na_sentinel=False)
+    return _numbered([fold(str(text)) for text in distinct]).take(which)
+
+
+def _numbered(*keys: Any) -> Indices:
+    """A number for each combination of the `keys`, in the order in which they come."""
+    table = pd.DataFrame({str(n): np.asarray(key) for n, key in enumerate(keys)})
+    return np.asarray(table.groupby(list(table), sort=False).ngroup(), dtype=np.intp)
 
 
 def _steps(responses: Responses) -> Indices:
