@@ -1,10 +1,18 @@
+from pathlib import Path
+
 from vuma.figures.designs import draw_curves, draw_design, draw_recovery, draw_separations
 from vuma.figures.style import save_figures
 from vuma.files.results import read_result
-from vuma.pipeline.job import run_job
+from vuma.pipeline.job import Drawing, run_job
+
+
+class Settings(Drawing):
+    designs: dict[str, dict[str, Path]]
+    power: dict[str, dict[str, Path]]
+
 
 with (
-    run_job(snakemake) as job,
+    run_job(Settings) as job,
     save_figures(job.results / "figures", **job.settings["figures"]) as save,
 ):
     for name, tables in job.settings["designs"].items():

@@ -1,11 +1,26 @@
+from pathlib import Path
+from typing import TypedDict
+
 from vuma.figures.plans import draw_summary
 from vuma.figures.style import save_figures
 from vuma.figures.trees import draw_trees
 from vuma.files.results import read_result
-from vuma.pipeline.job import run_job
+from vuma.pipeline.job import Drawing, run_job
+
+
+class Study(TypedDict):
+    summary: Path
+    trees: Path | None
+    pictures: list[str]
+    levels: int
+
+
+class Settings(Drawing):
+    studies: dict[str, Study]
+
 
 with (
-    run_job(snakemake) as job,
+    run_job(Settings) as job,
     save_figures(job.results / "figures", **job.settings["figures"]) as save,
 ):
     for name, study in job.settings["studies"].items():

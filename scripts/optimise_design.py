@@ -1,9 +1,9 @@
-from vuma.files.designs import design_from
+from vuma.files.designs import DesignSettings, design_from
 from vuma.files.models import write_model
 from vuma.files.results import write_table
 from vuma.pipeline.job import run_job
 
-with run_job(snakemake) as job:
+with run_job(DesignSettings) as job:
     design = design_from(job.settings)
     write_model(design.model, job.output.model)
     write_table(design.separation, job.output.separation)

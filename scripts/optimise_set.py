@@ -1,9 +1,9 @@
-from vuma.files.designs import design_from
+from vuma.files.designs import DesignSettings, design_from
 from vuma.files.models import write_model
 from vuma.files.results import write_table
 from vuma.pipeline.job import run_job
 
-with run_job(snakemake) as job:
+with run_job(DesignSettings) as job:
     design = design_from(job.settings)
     job.output.models.mkdir()
     for name, model in design.models.items():

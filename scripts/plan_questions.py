@@ -1,4 +1,6 @@
 import logging
+from pathlib import Path
+from typing import Any, TypedDict, final
 
 import pandas as pd
 
@@ -11,16 +13,48 @@ from vuma.studies.planning.compare import plan_model, plan_space
 from vuma.studies.planning.progress import Progress, log
 from vuma.studies.planning.shortfall import plan_random_spaces
 
-with run_job(snakemake) as job:
+
+@final
+class OfSpace(TypedDict):
+    space: Path
+    ignore: list[str]
+    costs: Path | None
+
+
+@final
+class OfModel(TypedDict):
+    model: Path
+    joint: Path | None
+    goals: list[dict[str, Any]]
+
+
+@final
+class OfRandomSpaces(TypedDict):
+    random: list[dict[str, Any]]
+
+
+class Search(TypedDict):
+    norms: list[str]
+    max_nodes: int
+
+
+class Settings(TypedDict):
+    study: OfSpace | OfModel | OfRandomSpaces
+    search: Search
+
+
+with run_job(Settings) as job:
     log.addHandler(logging.StreamHandler())  # on the terminal too
     study, search = job.settings["study"], job.settings["search"]
     if "space" in study:
         space = read_space(study["space"], study["ignore"])
-        costs = study["costs"] and read_costs(study["costs"], space.questions, study["ignore"])
+        costs = (
+            read_costs(study["costs"], space.questions, study["ignore"]) if study["costs"] else None
+        )
         plans = [plan_space(space, costs=costs, **search)]
     elif "model" in study:
         model = read_model(study["model"])
-        joint = study["joint"] and read_joint(study["joint"], model)
+        joint = read_joint(study["joint"], model) if study["joint"] else None
         goals = Progress("Goals").over(study["goals"])
         plans = [plan_model(model, joint=joint, **goal, **search) for goal in goals]
     else:

@@ -1,12 +1,24 @@
+from pathlib import Path
+from typing import Any, TypedDict
+
 from vuma.files.arrays import write_arrays
 from vuma.files.spaces import read_space
 from vuma.pipeline.job import run_job
 from vuma.studies.sparse.games import play
 from vuma.studies.sparse.variants import variants
 
-with run_job(snakemake) as job:
+
+class Settings(TypedDict):
+    seed: int
+    space: Path | None
+    ignore: list[str]
+    variants: list[dict[str, Any]]
+    shuffle_seed: int | None
+
+
+with run_job(Settings) as job:
     study, start, stop = job.settings, int(job.wildcards.start), int(job.wildcards.stop)
-    space = study["space"] and read_space(study["space"], study["ignore"])
+    space = read_space(study["space"], study["ignore"]) if study["space"] else None
     played = variants(study["variants"], space, study["shuffle_seed"])
     tallies = (play(*variant, stop - start, study["seed"], start) for variant in played)
     write_arrays(tallies, job.output.tallies)

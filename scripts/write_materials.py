@@ -1,3 +1,6 @@
+from pathlib import Path
+from typing import TypedDict
+
 from vuma.files.model_sets import read_named
 from vuma.files.results import write_table
 from vuma.files.stimuli import write_sheets
@@ -5,7 +8,23 @@ from vuma.pipeline.job import run_job
 from vuma.studies.design.materials import booklets, key, response_sheet, training_list
 from vuma.studies.design.story import Story
 
-with run_job(snakemake) as job:
+
+class Cover(TypedDict):
+    place: str
+    creatures: str
+
+
+class Settings(TypedDict):
+    models: dict[str, Path]
+    response: str
+    seed: int
+    story: Cover
+    format: str
+    sheets: int | None
+    training_trials: int
+
+
+with run_job(Settings) as job:
     wanted = job.settings
     models = read_named(wanted["models"])
     sheets = booklets(models, wanted["sheets"])

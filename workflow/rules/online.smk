@@ -1,7 +1,6 @@
 def online_experiment(wildcards):
     study = settings.designs[wildcards.name]
-    return {
-        "model": model_file(wildcards.name),
+    page = {
         "seed": settings.seed,
         "story": study.story.pick("place", "creatures"),
         "norms": study.norms,
@@ -9,6 +8,7 @@ def online_experiment(wildcards):
         **study.online.model_dump(),
         "format": study.online.format or study.materials.format,
     }
+    return {"model": model_file(wildcards.name), "page": page}
 
 
 rule write_experiment:

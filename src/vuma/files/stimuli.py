@@ -5,12 +5,12 @@ from pathlib import Path
 
 import jinja2
 
-from vuma.studies.design.materials import Sheet, population
+from vuma.studies.design.materials import Handout, population
 from vuma.studies.design.story import Story
 
 
 def write_sheets(
-    sheets: list[Sheet],
+    sheets: list[Handout],
     story: Story,
     path: str | PathLike[str],
     *,

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, Generic, Protocol, TypedDict, TypeVar
 
 from vuma.errors import InputError
 from vuma.pipeline.fingerprint import code_digest, content_digest, files_in
@@ -26,20 +26,42 @@ _WITHHELD = "The message may name a participant, so it is in the job's printed o
 log = logging.getLogger(__name__)
 
 
+Settings = TypeVar("Settings")
+
+
+class FigureSettings(TypedDict):
+    dpi: int
+    font_size: float
+
+
+class Drawing(TypedDict):
+    """What the settings of the jobs that draw have in common."""
+
+    figures: FigureSettings
+
+
+class NamedFiles(Protocol):
+    def __getattr__(self, name: str) -> Path: ...
+
+
 @dataclass(frozen=True)
-class Job:
+class Job(Generic[Settings]):
     """A job's settings and named files. `output` and `results` point into a staging folder."""
 
-    settings: dict[str, Any]
+    settings: Settings
     wildcards: Any
-    input: SimpleNamespace
-    output: SimpleNamespace
+    input: NamedFiles
+    output: NamedFiles
     results: Path
 
 
 @contextmanager
-def run_job(snakemake: Any) -> Iterator[Job]:
-    """Run the body as a job. Its outputs move into results/ only after it has succeeded."""
+def run_job(settings: type[Settings]) -> Iterator[Job[Settings]]:
+    """Run the body as a job. Its outputs move into results/ only after it has succeeded.
+
+    `settings` is the type of what the rule puts into the recipe. A test holds the rules to it.
+    """
+    snakemake = sys.modules["__main__"].snakemake  # Snakemake puts it into every script
     started = time.perf_counter()
     # A short job would spend a quarter of its time searching its libraries for garbage.
     gc.freeze()
@@ -101,7 +123,7 @@ def _staging(prefix: str) -> Iterator[Path]:
         yield Path(folder)
 
 
-def _named(files: Any, place: Callable[[str], Path]) -> SimpleNamespace:
+def _named(files: Any, place: Callable[[str], Path]) -> Any:
     return SimpleNamespace(
         **{
             name: place(value) if isinstance(value, str) else list(map(place, value))

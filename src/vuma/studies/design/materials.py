@@ -17,7 +17,7 @@ from vuma.studies.design.model_code import CODE, model_code
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Handout:
     """One version of the stimuli: the model as its reader sees it, and what each name hides."""
 
     number: int
@@ -29,7 +29,7 @@ class Sheet:
     booklet: int | None = None  # the participant who gets this sheet, with others of that set
 
 
-def counterbalance(model: BeliefModel, sheets: int | None = None) -> list[Sheet]:
+def counterbalance(model: BeliefModel, sheets: int | None = None) -> list[Handout]:
     """Sheets that rotate the order of the Q questions, their names, and the H hypotheses' names.
 
     Each run of Q sheets shows every question once in each position and once under each name, and
@@ -60,16 +60,16 @@ def counterbalance(model: BeliefModel, sheets: int | None = None) -> list[Sheet]
             model.payoffs and _shown_payoffs(model.payoffs, model.hypotheses, kind),
         )
         hidden = tuple(model.questions[q] for q in order), tuple(model.hypotheses[h] for h in kind)
-        result.append(Sheet(s + 1, shown, *hidden, code))
+        result.append(Handout(s + 1, shown, *hidden, code))
     return result
 
 
-def booklets(models: Mapping[str, BeliefModel], participants: int | None = None) -> list[Sheet]:
+def booklets(models: Mapping[str, BeliefModel], participants: int | None = None) -> list[Handout]:
     """Each participant's sheet of each of the models, whose order rotates too."""
     versions = [counterbalance(model, participants) for model in models.values()]
     if len(versions) == 1:
         return versions[0]
-    names, sheets = list(models), list[Sheet]()
+    names, sheets = list(models), list[Handout]()
     # An extra turn now and then keeps the order from moving in step with the questions'.
     period = math.lcm(len(names), len(versions[0][0].questions))
     for person, own in enumerate(zip(*versions, strict=True)):
@@ -103,7 +103,7 @@ def _shown_payoffs(payoffs: Payoffs, names: tuple[str, ...], kind: NDArray[np.in
     return Payoffs(tuple(decisions[d] for d in order), payoffs.values[order][:, kind])
 
 
-def key(sheets: list[Sheet]) -> pd.DataFrame:
+def key(sheets: list[Handout]) -> pd.DataFrame:
     """Which question each sheet shows under each label, and what it calls each hypothesis."""
     return pd.DataFrame(
         {"sheet": sheet.number, "position": position + 1, "label": label, "question": question}
@@ -120,7 +120,7 @@ def key(sheets: list[Sheet]) -> pd.DataFrame:
     )
 
 
-def response_sheet(model: BeliefModel, sheets: list[Sheet]) -> pd.DataFrame:
+def response_sheet(model: BeliefModel, sheets: list[Handout]) -> pd.DataFrame:
     """A row for each sheet, with its reader and an empty column for each of the model's labels."""
     return pd.DataFrame(
         {"id": sheet.booklet or sheet.number, "sheet": sheet.number}

@@ -8,7 +8,7 @@ import numpy as np
 from vuma.beliefs import BeliefModel, Floats
 from vuma.errors import InputError
 from vuma.studies.design.learning import training_rounds
-from vuma.studies.design.materials import Sheet, counterbalance, population
+from vuma.studies.design.materials import Handout, counterbalance, population
 from vuma.studies.design.model_code import model_code
 
 MAX_SHAPES = 8  # of icons
@@ -43,7 +43,7 @@ def environments(
     return found
 
 
-def _sheet(model: BeliefModel, sheet: Sheet) -> Plain:
+def _sheet(model: BeliefModel, sheet: Handout) -> Plain:
     payoffs = sheet.shown.payoffs
     return {
         "labels": sheet.shown.questions,

@@ -16,7 +16,7 @@ from vuma.seeds import generator
 from vuma.studies.participants import tables
 from vuma.studies.participants.cohorts import covariates
 from vuma.studies.participants.findings import NOT_FITTED, findings
-from vuma.studies.participants.fitting import Study
+from vuma.studies.participants.fitting import FittedStudy
 from vuma.studies.participants.games import GAMES, LENGTHS, game_table, length_table
 from vuma.studies.participants.misfit import FIT_COLUMNS, fit_table
 from vuma.studies.participants.predictions import Models, Rule, outside_rules
@@ -83,7 +83,7 @@ def analyse(
         raise InputError(
             "`averaged` responses are only described: no condition, covariate or blend."
         )
-    study = Study(
+    study = FittedStudy(
         stimuli, rules, seed, None if averaged else noise_model, normalise, families, blend
     )
     finest, ids = study.conditions or study.everyone, stimuli.responses.participants
@@ -140,7 +140,7 @@ def _check_size(stimuli: Stimuli, norms: int, unreported: int) -> None:
 
 
 def _of_everyone(
-    study: Study, rules: Sequence[Rule], unreported: Unreported, averaged: bool
+    study: FittedStudy, rules: Sequence[Rule], unreported: Unreported, averaged: bool
 ) -> dict[str, pd.DataFrame]:
     stimuli, groups, agreement = study.stimuli, study.groups, study.agreement
     responses, population = stimuli.responses, next(iter(study.everyone.populations), None)
@@ -178,7 +178,7 @@ def _of_everyone(
     }
 
 
-def _of_games(study: Study, rules: Sequence[Rule]) -> dict[str, pd.DataFrame]:
+def _of_games(study: FittedStudy, rules: Sequence[Rule]) -> dict[str, pd.DataFrame]:
     replay = study.stimuli
     if not isinstance(replay, Replay):
         columns = {"steps": ["condition", "step"], "games": GAMES, "lengths": LENGTHS}

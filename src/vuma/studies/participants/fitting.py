@@ -26,7 +26,7 @@ from vuma.studies.participants.stimuli import Stimuli
 MAX_BLENDED = 10_000  # participants, each counted once for each of their conditions
 
 
-class Study:
+class FittedStudy:
     """What was found in `everyone` and, if there are any, in the `conditions`.
 
     Without a `noise_model`, nothing is fitted.

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from vuma import ties
 from vuma.beliefs import Floats, Payoffs, yes_is_second
 from vuma.errors import InputError
-from vuma.studies.planning.evidence import Evidence, Heard
+from vuma.studies.planning.evidence import Heard, Inference
 
 MAX_CELLS = 1_000_000  # hypotheses x questions x answers, and the same for a joint distribution
 
@@ -53,7 +53,7 @@ class BeliefGame:
 
     def __init__(
         self,
-        evidence: Evidence,
+        evidence: Inference,
         budget: int | None = None,
         confidence: float | None = None,
         loss: Loss = error,
@@ -154,7 +154,7 @@ def confident(weights: Floats, confidence: float) -> NDArray[np.bool_]:
     return reached
 
 
-def _check(evidence: Evidence, budget: int | None, confidence: float | None) -> None:
+def _check(evidence: Inference, budget: int | None, confidence: float | None) -> None:
     if budget is None and confidence is None:
         raise InputError("A plan for a belief model needs a budget, a confidence, or both.")
     if budget is not None and not (isinstance(budget, int | np.integer) and budget >= 1):

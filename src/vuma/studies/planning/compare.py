@@ -22,7 +22,7 @@ from vuma.studies.planning.belief_game import (
     regret,
     uncertainty,
 )
-from vuma.studies.planning.evidence import Evidence
+from vuma.studies.planning.evidence import Inference
 from vuma.studies.planning.greedy import greedy_trees
 from vuma.studies.planning.joint import Joint
 from vuma.studies.planning.search import MAX_NODES, Optimum, optimum
@@ -70,7 +70,7 @@ def plan_model(
     most often, and `optimal_information` gains the most information. If the model has payoffs,
     `optimal_payoff` earns the most. The default norms are those of `vuma.score`.
     """
-    evidence = Evidence(model, joint)
+    evidence = Inference(model, joint)
     game = BeliefGame(evidence, budget, confidence)
     shape = model.shape._replace(certain=False)  # greedy plans score by the general formulas
     chosen = default_norms(shape) if norms is None else resolve(norms, [shape])

@@ -13,7 +13,7 @@ from vuma.studies.planning.joint import Joint
 Heard = tuple[tuple[int, int], ...]  # (question, answer), by question: order does not matter
 
 
-class Evidence:
+class Inference:
     """Bayes' rule for features that are independent given the hypothesis, but for a `joint`."""
 
     def __init__(self, model: BeliefModel, joint: Joint | None = None) -> None:
