@@ -23,4 +23,5 @@ def test_the_recovery_matrix_has_the_followed_norm_in_rows():
         table.assign(model="m", noise_model="order", noise=0.1, participants=20)
     ).axes
     shown = {text.get_position(): text.get_text() for text in axes.texts}
-    assert shown == {(0, 0): "90", (1, 0): "10", (0, 1): "30", (1, 1): "70"}
+    assert shown == {(0.5, 0.5): "90", (1.5, 0.5): "10", (0.5, 1.5): "30", (1.5, 1.5): "70"}
+    assert axes.yaxis_inverted()

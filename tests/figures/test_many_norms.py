@@ -54,7 +54,7 @@ def test_environments_put_each_pair_in_its_two_cells(count):
     agreement, _ = agreement_tables(counts(NORMS[:count], 200), 200, KINDS, NORMS[:count])
     figure = draw_pairs(agreement, "many")
     assert_fits(figure)
-    below, above = (image.get_array() for image in figure.axes[0].images)
+    below, above = (image.get_array() for image in figure.axes[0].collections)
     a, b = np.triu_indices(count, 1)
     np.testing.assert_allclose(below[b, a], 100 * agreement.disagree)
     np.testing.assert_allclose(above[a, b], 100 * agreement.tie)
@@ -66,7 +66,7 @@ def test_limiting_cases_show_each_pairs_highest_dstr():
     cases.loc[3, "dstr"] = 70
     figure = draw_dstr(cases)
     assert_fits(figure)
-    cells = figure.axes[0].images[0].get_array()
+    cells = figure.axes[0].collections[0].get_array()
     assert (cells[2, 0], cells.sum()) == (70, 70)
 
 

@@ -42,6 +42,7 @@ def test_the_heat_map_has_order_across_and_degree_up():
     axes = draw_entropy_map(fit, "map").axes[0]
     cells = axes.collections[0].get_array()
     np.testing.assert_array_equal(cells, fit.mean_spearman.to_numpy().reshape(3, 2).T)
+    assert not axes.yaxis_inverted()
     marks = {line.get_label(): line.get_xydata().tolist() for line in axes.lines}
     assert marks == {"Information gain": [[1.5, 0.5]], "Probability gain": [[2.5, 1.5]]}
 

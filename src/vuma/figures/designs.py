@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
+from vuma.figures.heat_maps import heat_map
 from vuma.figures.names import shortened
 from vuma.figures.style import PAGE, colours, label, new_figure
 
@@ -60,7 +61,7 @@ def _rankings_in_set(predictions: pd.DataFrame, pairs: int) -> tuple[Figure, Axe
 def _rankings(axes: Axes, predictions: pd.DataFrame, label_width: int) -> None:
     ranks = _grid(predictions, "norm", "question", "rank")
     _heat_map(axes, ranks, 1 - (ranks.to_numpy() - 1) / (len(ranks.columns) - 1))
-    axes.set_yticks(range(len(ranks)), [label(norm, label_width) for norm in ranks.index])
+    axes.set_yticks(np.arange(len(ranks)) + 0.5, [label(norm, label_width) for norm in ranks.index])
     _slanted(axes, [_short(question) for question in ranks.columns])
 
 
@@ -119,8 +120,8 @@ def draw_recovery(recovery: pd.DataFrame) -> Figure:
         _heat_map(axes, percent.round(), percent.to_numpy() / 100)
         _slanted(axes, [_group(name).replace("\n", " ") for name in percent.columns])
         place = axes.get_subplotspec()
-        first = place is not None and place.is_first_col()
-        axes.set_yticks(range(len(percent) * first), [*map(_group, percent.index)] * first)
+        if place is not None and place.is_first_col():
+            axes.set_yticks(np.arange(len(percent)) + 0.5, map(_group, percent.index))
     figure.supylabel("Norm that everyone follows")
     people = recovery.participants.iloc[0]
     figure.supxlabel(f"Winner (% of simulated studies of {people} participants)")
@@ -174,19 +175,12 @@ def _grid(table: pd.DataFrame, rows: str, columns: str, values: str) -> pd.DataF
 
 
 def _heat_map(axes: Axes, numbers: pd.DataFrame, darkness: np.ndarray) -> None:
-    rows, columns = numbers.shape
-    axes.pcolormesh(range(columns), range(rows), darkness, cmap="Blues", vmin=0, vmax=1.1)
-    for (row, column), number in np.ndenumerate(numbers.to_numpy()):
-        ink = "white" if darkness[row, column] > 0.65 else "black"
-        style = {"ha": "center", "va": "center", "size": "x-small", "in_layout": False}
-        axes.text(column, row, f"{number:g}", color=ink, **style)  # type: ignore[arg-type]
-    axes.invert_yaxis()
-    axes.tick_params(length=0)
-    axes.spines[:].set_visible(False)
+    heat_map(axes, darkness, "Blues", numbers.map("{:g}".format), vmin=0, vmax=1.1)
 
 
 def _slanted(axes: Axes, names: Sequence[str]) -> None:
-    axes.set_xticks(range(len(names)), names, rotation=50, ha="right", rotation_mode="anchor")
+    places = np.arange(len(names)) + 0.5
+    axes.set_xticks(places, names, rotation=50, ha="right", rotation_mode="anchor")
 
 
 def _group(name: str) -> str:

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
-import seaborn as sns
+from matplotlib import colormaps
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -70,7 +71,8 @@ def draw_sweep(any_disagreement: pd.DataFrame, sweeps: Sequence[str]) -> Figure:
     *others, across = sweeps
     lines = any_disagreement.groupby(others, sort=False) if others else [((), any_disagreement)]
     figure, axes = new_figure(PAGE * 0.75 if others else COLUMN, 2.8)
-    for (values, line), colour in zip(lines, sns.color_palette("crest_r", len(lines)), strict=True):
+    shades = colormaps["viridis"](np.linspace(0.2, 0.8, len(lines)))
+    for (values, line), colour in zip(lines, shades, strict=True):
         numeric = pd.api.types.is_numeric_dtype(line[across])
         line = line.sort_values(across) if numeric else line
         axes.errorbar(

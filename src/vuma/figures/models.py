@@ -6,9 +6,9 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.figure import Figure
 
+from vuma.figures.heat_maps import heat_map
 from vuma.figures.names import shortened
 from vuma.figures.pairs import name_norms
 from vuma.figures.style import PAGE, label, new_figure
@@ -37,12 +37,11 @@ def draw_ranks(scores: Mapping[str, pd.DataFrame]) -> Figure:
         squeeze=False,
         height_ratios=heights,
     )
-    shades = sns.color_palette("Blues", as_cmap=True)
     for index, (axes, (name, table)) in enumerate(zip(grid.flat, shown.items(), strict=False)):
         place = table.iloc[:, 1:].apply(lambda values: ranks(values.to_numpy(float)))
         kept = sorted(place.min(axis=1).nsmallest(_MOST_QUESTIONS).index)
-        height = (len(table) - place) / max(len(table) - 1, 1)
-        cells = axes.pcolormesh(height.reindex(kept, columns=norms), cmap=shades, vmin=0, vmax=1)
+        height = 1 - (place - 1) / max(len(table) - 1, 1)
+        cells = heat_map(axes, height.reindex(kept, columns=norms), "Blues", vmin=0, vmax=1)
         if len(place.columns) < len(norms):  # or a norm that is left out would seem to rank last
             axes.patch.set(hatch="////", edgecolor="#BBBBBB")
         top = (place == place.min()).reindex(kept, columns=norms, fill_value=False)
@@ -50,16 +49,14 @@ def draw_ranks(scores: Mapping[str, pd.DataFrame]) -> Figure:
         axes.plot(x + 0.5, y + 0.5, "o", color="white", markeredgecolor="black", markersize=3.5)
         names = [shortened(text, 16) for text in table.question[kept]]
         axes.set_yticks(np.arange(len(kept)) + 0.5, names)
-        if index + columns < len(shown):
-            axes.set_xticks([])
-        elif wide:
-            name_norms(axes.xaxis, norms, 0.5)
+        lowest = index + columns >= len(shown)
+        if lowest and wide:
+            name_norms(axes.xaxis, norms)
             axes.tick_params("x", labelrotation=90)
-        else:
+        elif lowest:
             axes.set_xticks(np.arange(len(norms)) + 0.5, map(label, norms), rotation=45, ha="right")
         cut = f" ({len(kept)} of {len(table):,})" if len(kept) < len(table) else ""
         axes.set_title(textwrap.fill(name + cut, 28), size="small")
-        axes.invert_yaxis()
     for axes in grid.flat[len(shown) :]:
         axes.remove()
     bar = figure.colorbar(cells, ax=figure.axes, location="top", shrink=0.4, aspect=30)

@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
+from vuma.figures.heat_maps import heat_map
 from vuma.figures.names import shortened
 from vuma.figures.style import PAGE, label, new_figure
 
@@ -26,9 +27,8 @@ def draw_matrix(pairs: pd.DataFrame, below: pd.Series, above: pd.Series | None =
         if values is not None:
             square = np.full((len(norms), len(norms)), np.nan)
             square[cells] = values
-            image = axes.imshow(
-                square, shades, vmin=0, vmax=max(values.max(), 1), interpolation="none"
-            )
+            top = max(values.max(), 1)
+            image = heat_map(axes, square, shades, vmin=0, vmax=top, square=True, rasterized=True)
             figure.colorbar(image, location=side, shrink=0.5, pad=0.02, label=values.name)
     for axis in (axes.xaxis, axes.yaxis):
         name_norms(axis, list(norms))
@@ -36,9 +36,9 @@ def draw_matrix(pairs: pd.DataFrame, below: pd.Series, above: pd.Series | None =
     return figure
 
 
-def name_norms(axis: Axis, norms: Sequence[str], start: float = 0) -> None:
+def name_norms(axis: Axis, norms: Sequence[str]) -> None:
     """Label an axis as wide as a page with these norms, or as many as fit, evenly spaced."""
     step = math.ceil(len(norms) / _MOST_NAMES)
     names = [shortened(label(norm, 200), 32, tail=14) for norm in norms[::step]]
     size = "small" if len(names) <= 32 else "xx-small"
-    axis.set_ticks(np.arange(0, len(norms), step) + start, names, size=size)
+    axis.set_ticks(np.arange(0, len(norms), step) + 0.5, names, size=size)

@@ -5,13 +5,13 @@ import textwrap
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from vuma.behaviour.kinds import KINDS
 from vuma.behaviour.verdict import Outcome
+from vuma.figures.heat_maps import heat_map
 from vuma.figures.names import shortened
 from vuma.figures.style import PAGE, colours, label, new_figure
 from vuma.studies.intervals import Z95
@@ -185,7 +185,8 @@ def draw_entropy_map(fit: pd.DataFrame, title: str) -> Figure:
     """The heat map of `mean_spearman` over Sharma-Mittal order and degree."""
     grid = fit.pivot(index="degree", columns="order", values="mean_spearman")
     figure, axes = new_figure(PAGE * 0.68, 4.1)
-    cells = axes.pcolormesh(grid, cmap=sns.color_palette("mako", as_cmap=True))
+    cells = heat_map(axes, grid, "mako", **({} if grid.count().any() else {"vmin": -1, "vmax": 1}))
+    axes.invert_yaxis()
     figure.colorbar(cells, label="Mean Spearman correlation")
     for axis, values in ((axes.xaxis, grid.columns), (axes.yaxis, grid.index)):
         every = slice(None, None, -math.ceil(len(values) / 20))

@@ -8,6 +8,7 @@ from matplotlib.colors import SymLogNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from vuma.figures.heat_maps import heat_map
 from vuma.figures.sparse import LINES
 from vuma.figures.style import PAGE, colours, label, new_figure
 from vuma.studies.intervals import Z95
@@ -77,20 +78,10 @@ def _maps(table: pd.DataFrame, across: str, others: list[str]) -> Figure:
     for axes, (rival, name) in zip(grid.flat, _RIVALS.items(), strict=True):
         lead = cells.loc[rival]["extra_queries"].unstack()
         clear = (lead.abs() > Z95 * cells.loc[rival]["extra_queries_se"].unstack()).to_numpy()
-        mesh = axes.pcolormesh(lead.to_numpy(), cmap="RdBu", norm=scale)
-        if labelled:
-            for (row, column), value in np.ndenumerate(lead.to_numpy()):
-                text = f"{value:z.{1 if abs(value) < 9.95 else 0}f}".replace("-", "\N{MINUS SIGN}")
-                axes.text(
-                    column + 0.5,
-                    row + 0.5,
-                    text if clear[row, column] else f"({text})",
-                    color="white" if abs(scale(value) - 0.5) > 0.3 else "black",
-                    size="x-small",
-                    ha="center",
-                    va="center",
-                )
-        else:
+        texts = np.vectorize(_number)(lead, clear) if labelled else None
+        mesh = heat_map(axes, lead, "RdBu", texts, norm=scale)
+        axes.set_ylim(0, rows)
+        if not labelled:
             axes.plot(*(np.argwhere(~clear) + 0.5).T[::-1], "k.", markersize=2)
         axes.set_title(f"Against {name}")
 
@@ -116,6 +107,11 @@ def _maps(table: pd.DataFrame, across: str, others: list[str]) -> Figure:
         f"({'brackets' if labelled else 'dots'}: the 95% interval includes 0)",
     ).minorticks_off()
     return figure
+
+
+def _number(value: float, clear: bool) -> str:
+    text = f"{value:z.{1 if abs(value) < 9.95 else 0}f}".replace("-", "\N{MINUS SIGN}")
+    return text if clear else f"({text})"
 
 
 def _tick(value: object) -> str:

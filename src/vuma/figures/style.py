@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
-import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.text import Text
 
 from vuma.figures.names import capital, words
 
@@ -39,6 +39,7 @@ _COLOURS = {
     "random": "#888888",
 }
 _SPARE = ("#44AA99", "#AA4499", "#997700", "#004488", "#EE99AA", "#88CCEE", "#225555")
+_INKED = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color")
 _WIDE_FONTS = ("Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei")
 
 
@@ -68,6 +69,7 @@ def save_figures(
     """Draw in vuma's style. Yields `save(name, figure)`, which writes a PNG and a PDF."""
 
     def save(name: str, figure: Figure) -> None:
+        _without_ligatures(figure)
         # Laid out once, because each save would otherwise draw the figure twice.
         if engine := figure.get_layout_engine():
             engine.execute(figure)
@@ -76,8 +78,12 @@ def save_figures(
         figure.savefig(folder / f"{name}.pdf", dpi=dpi, metadata={"CreationDate": None})
 
     installed = set(fontManager.get_font_names())
-    style = {
-        **sns.axes_style("ticks"),
+    style: dict[Any, Any] = {
+        **dict.fromkeys(_INKED, "#262626"),
+        "axes.axisbelow": True,
+        "lines.solid_capstyle": "round",
+        "patch.edgecolor": "white",
+        "patch.force_edgecolor": True,
         "font.family": ["DejaVu Sans", *(font for font in _WIDE_FONTS if font in installed)],
         "font.size": font_size,
         "figure.dpi": dpi,
@@ -94,3 +100,10 @@ def save_figures(
     }
     with mpl.rc_context(style):
         yield save
+
+
+def _without_ligatures(figure: Figure) -> None:
+    """An "fi" would put the font into the PDF a second time, which is slow."""
+    if hasattr(Text, "set_fontfeatures"):  # Matplotlib has joined letters since 3.11
+        for text in figure.findobj(Text):
+            text.set_fontfeatures(["-liga"])
