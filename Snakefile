@@ -5,6 +5,9 @@ from snakemake.exceptions import WorkflowError
 from vuma.config.repeats import refuse_repeated_keys
 from vuma.config.root import load_config
 from vuma.errors import InputError
+from vuma.pipeline.steering import shorten_output
+
+shorten_output(workflow)
 
 # Config files merge, so config.yaml would leave its studies in a user's --configfile.
 if not workflow.overwrite_configfiles:

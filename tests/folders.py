@@ -67,8 +67,8 @@ class Study:
 
     def rules_run(self, *arguments, **options):
         """The rule of each job that a run starts, sorted, without the target rule."""
-        rules = re.findall(r"^ *(?:local)?rule (\w+):$", self.run(*arguments, **options), re.M)
-        return sorted(rule for rule in rules if rule != "all")
+        line = r"^(\w+)[\w -]*: " if "--dry-run" in arguments else r"^\[ *\d+/\d+\] (\w+)"
+        return sorted(re.findall(line, self.run(*arguments, **options), re.M))
 
     def table(self, name):
         return read_result(self.path / "results" / name)

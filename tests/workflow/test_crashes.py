@@ -46,7 +46,7 @@ def test_a_run_killed_20_times_resumes_to_the_same_results(study, tmp_path):
             study.command(), cwd=study.path, stderr=subprocess.PIPE, start_new_session=True
         )
         with run.stderr:
-            if any(b"jobid:" in line for line in run.stderr):
+            if any(line.startswith(b"[") for line in run.stderr):
                 time.sleep(rng.uniform(0, 1.5))
             if run.poll() is None:
                 kill(run)
@@ -71,7 +71,8 @@ def test_a_failing_job_names_its_cause_and_leaves_finished_work(study):
     study.config({"models": good | {"bad": "bad.csv"}})
     printed = study.run("--retries", "2", fails=True)
     assert "bad.csv" in printed and "1.3" in printed and "Traceback" not in printed
-    assert printed.count("score_model failed") == 1
+    assert printed.count("score_model failed") == 1 and len(printed) < 600
+    assert printed.splitlines()[-1].startswith("Stopped at score_model bad.")
     assert study.table("models/good/questions.csv").equals(finished)
     assert not list(study.path.glob("results/models/bad/*"))
 
@@ -102,7 +103,8 @@ def test_a_file_that_changes_during_its_job_is_not_trusted(study):
 def test_a_wrong_config_stops_the_run_before_any_job(study):
     study.config({"environments": {"e": {"trails": 10}}})
     printed = study.run(fails=True)
-    assert "did you mean trials" in printed and "Traceback" not in printed
+    assert "did you mean trials" in printed
+    assert not any(word in printed for word in ("Traceback", "Snakefile", "WorkflowError"))
     assert not (study.path / "results").exists()
 
 

@@ -3,6 +3,7 @@
 import gc
 import logging
 import os
+import re
 import shutil
 import sys
 import time
@@ -94,6 +95,12 @@ def run_job(settings: type[Settings]) -> Iterator[Job[Settings]]:
     gc.freeze()  # or Python searches once more as it exits
 
 
+def warnings_in(log_file: Path) -> list[str]:
+    """The first line of each distinct warning in a job's log."""
+    text = log_file.read_text("utf-8", "replace") if log_file.exists() else ""
+    return list(dict.fromkeys(re.findall(r"^\S+ \S+ WARNING (.*)", text, re.MULTILINE)))
+
+
 @contextmanager
 def _reporting(rule: str, log_file: Path, recipe_file: Path, private: bool) -> Iterator[None]:
     """Log to the file. A user's mistake or a full disk ends the job without a traceback."""
@@ -106,9 +113,10 @@ def _reporting(rule: str, log_file: Path, recipe_file: Path, private: bool) -> I
         yield
     except (InputError, OSError) as error:
         log.error("%s", _WITHHELD if private else error)
+        message = f"{rule} failed: {error}"
         if isinstance(error, InputError) and not isinstance(error.__cause__, MemoryError):
-            mistake_mark(recipe_file).touch()
-        sys.exit(f"{rule} failed: {error}")
+            mistake_mark(recipe_file).write_text(message, encoding="utf-8")
+        sys.exit(message)
     except Exception:
         log.error("This is a fault in vuma. %s", _WITHHELD if private else "", exc_info=not private)
         raise

@@ -66,7 +66,7 @@ def read_recipe(path: Path) -> dict[str, Any]:
 
 
 def mistake_mark(recipe: Path) -> Path:
-    """The file by which a job tells Snakemake's main process that a retry would be in vain."""
+    """The file by which a job tells Snakemake's main process of a user's mistake."""
     return recipe.with_suffix(".mistake")
 
 

@@ -17,8 +17,26 @@ from vuma.pipeline.aside import Aside
 from vuma.pipeline.fingerprint import content_digest
 from vuma.pipeline.recipes import mistake_mark
 from vuma.pipeline.records import RESULTS, why_stale
+from vuma.pipeline.terminal import REPORT, Terminal, job_name
 
 _SCHEDULE, _CLEAN = JobScheduler.schedule, DAG.clean
+
+
+def shorten_output(workflow: Any) -> None:
+    """Put vuma's terminal before Snakemake's, unless the user asks for details or another logger.
+
+    A logger plugin would need a line in each study folder's profile, which no upgrade reaches.
+    """
+    asked = workflow.output_settings
+    if not workflow.is_main_process or asked.verbose or asked.debug_dag:
+        return
+
+    def reports() -> bool:
+        return REPORT in _outputs(workflow.dag.jobs)
+
+    for screen in [h for h in logger.handlers if h.name == "DefaultStreamHandler"]:
+        logger.removeHandler(screen)
+        logger.addHandler(Terminal(screen, asked.dryrun, workflow.local_exec, reports))
 
 
 class Steering:
@@ -47,7 +65,8 @@ class Steering:
         paths = list(map(Path, outputs))
         if any(map(Path.exists, paths)) and (why := why_stale(paths, recipe, self._digest_now)):
             if workflow.dryrun and outputs[0] not in workflow.dag.forcefiles:
-                logger.info(f"{' '.join([rule, *wildcards.values()])} is out of date: {why}.")
+                stale = {"event": "stale", "job": job_name(rule, wildcards), "why": why}
+                logger.info(f"{stale['job']} is out of date: {why}.", extra=stale)
             workflow.dag.forcefiles.update(outputs)
 
     def _schedule(self, scheduler: Any) -> Any:

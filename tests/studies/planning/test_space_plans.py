@@ -248,6 +248,6 @@ def test_one_long_search_reports_as_it_goes_and_is_not_repeated(monkeypatch, cap
     with caplog.at_level("INFO", progress.log.name):
         plan_random_spaces(1, 1, 400, 20, 0.2, ["information_gain"], max_nodes=10_000)
     first, *later = caplog.records
-    assert first.levelname == "WARNING"
-    assert {record.levelname for record in later} == {"INFO"}  # a second search would warn again
+    assert later and "A lower max_nodes" in first.message
+    assert not any("max_nodes" in record.message for record in later)  # once, for all searches
     assert "400 by 20: 10 s so far, and at this pace" in first.message

@@ -37,8 +37,11 @@ class Progress:
         text = f"{self._subject}: {part}{_duration(elapsed)} so far"
         if done:
             text += f", and at this pace up to {_duration(elapsed / done - elapsed)} more"
-        if self._spoke == self._started:  # a warning, which Python shows without being asked
-            log.warning("%s. A lower max_nodes shortens a search, but may leave it unproved.", text)
+        if self._spoke == self._started:
+            # Where nobody asked for progress, a warning, which Python shows by itself.
+            level = logging.INFO if log.isEnabledFor(logging.INFO) else logging.WARNING
+            advice = "A lower max_nodes shortens a search, but may leave it unproved"
+            log.log(level, "%s. %s.", text, advice)
         else:
             log.info("%s.", text)
         self._spoke = now
