@@ -1,6 +1,8 @@
 """The replication table, the page and the manuscript tables of the full default run."""
 
+import base64
 import contextlib
+import io
 import re
 import zipfile
 
@@ -89,30 +91,86 @@ def test_a_changed_setting_is_named_in_its_own_rows_alone(default_run, key, valu
 
 def test_the_page_has_findings_then_every_stage_then_the_replication_then_the_config(page):
     assert re.findall(r'<section id="(\w+)"', page) == ["findings", *STAGES, "replication", "run"]
-    headings = re.findall(r"<h3>(.*)</h3>", page.partition('id="replication"')[2])
-    assert headings == ["Misprints", "Known differences", "Unavailable", "Reproduced"]
+
+
+def test_every_id_is_used_once_and_every_link_leads_to_one(page):
+    ids = re.findall(r' id="([^"]*)"', page)
+    assert len(ids) == len(set(ids))
+    assert set(re.findall(r'href="#([^"]*)"', page)) <= {*ids, "top"}
 
 
 def test_the_page_holds_every_figure_and_needs_no_other_file(default_run, page):
     drawn = {file.stem for file in (default_run.path / "results/figures").glob("*.png")}
-    assert sorted(re.findall(r'<figure id="([\w-]+)"', page)) == sorted(drawn)
+    assert sorted(re.findall(r'<figure [^>]*data-name="([\w-]+)"', page)) == sorted(drawn)
     assert set(re.findall(r'(?:src|href)="(data:|#|[^"]*)', page)) == {"data:", "#"}
     assert "<script" not in page
+    assert len(page) < 7_000_000
 
 
-def test_the_findings_quote_the_results(default_run, table, page):
-    findings = page.partition('id="findings"')[2].partition("</section>")[0]
+def test_every_figure_has_its_number_a_description_and_both_downloads(page):
+    for number, figure in enumerate(re.findall("<figure.*?</figure>", page, re.S), 1):
+        assert f"<b>Figure {number}. " in figure
+        assert len(re.search('alt="([^"]*)"', figure)[1].split()) > 15
+        assert re.findall(r'download="[\w-]+\.(pdf|csv|zip)"', figure) in (
+            ["pdf", "csv"],
+            ["pdf", "zip"],
+        )
+
+
+def test_the_numbers_of_a_figure_of_people_have_no_ids(page):
+    packed = re.search(r'guess_who_conditions.zip" href="[^,]*,([^"]*)', page)[1]
+    with zipfile.ZipFile(io.BytesIO(base64.b64decode(packed))) as archive:
+        people = pd.read_csv(archive.open("participants/simulated_guess_who/people.csv"))
+    assert "efficiency" in people
+    assert "participant" not in people
+
+
+def test_the_first_screen_has_the_sources_three_findings_and_their_terms(default_run, table, page):
+    opening = page.partition('id="findings"')[2].partition("</section>")[0]
     games = default_run.table("sparse/twenty_questions/summary.csv").set_index("strategy")
-    score = default_run.table("designs/five_norms/separation.csv").separation.min()
     reproduced = ((table.status == "reproduced") & (table.kind != "input")).sum()
+    assert opening.count("<li>") == 3
     for sentence in (
-        f"The positive test takes {games.mean_queries['positive_test']:.1f} queries",
-        f"is {score:.1f} out of 100",
-        f"The optimal plan asks {492 / 101:.2f} questions",
-        "follows information gain or KL distance, which this design cannot tell apart",
+        "Nelson (2005) and of Perfors and Navarro (2009)",
+        "<p>The listed norms do not account for these responses",
+        "Nelson tested 151 people, excluded 3",
+        f"the positive test takes {games.mean_queries['positive_test']:.1f} queries",
+        "<dfn>Positive test</dfn>",
+        "<dfn>Information gain</dfn>",
         f"{reproduced} reproduce",
     ):
-        assert sentence in findings
+        assert sentence in opening
+
+
+def test_the_findings_quote_the_results_with_their_caveats(default_run, page):
+    findings = "".join(re.findall('<p class="finding">.*?</p>', page, re.S))
+    score = default_run.table("designs/five_norms/separation.csv").separation.min()
+    assert f"is {score:.1f} out of 100" in findings
+    assert f"The optimal plan asks {492 / 101:.2f} questions" in findings
+    assert re.search("62% are at or below 0.2[^<]*<span[^>]*>This rests on the 11 rules", findings)
+
+
+def test_a_study_of_people_has_results_and_methods_whose_works_are_listed(page):
+    study = page.partition('id="participants-vuma_experiment"')[2].partition("<h3")[0]
+    results, methods = (re.search(f"<b>{h}.</b> (.*)", study)[1] for h in ("Results", "Methods"))
+    assert results.startswith("The listed norms do not account")
+    assert re.search(r"p = 0\.0\d\d for the whole fit.*R-hat 1\.0.*effective sample size", results)
+    authors = re.findall(r"([A-Z]\w+)(?: et al\.)?, \d{4}", methods)
+    assert len(authors) > 5
+    assert set(authors) <= set(re.findall(r'class="work">(\w+)', page))
+
+
+def test_simulated_players_are_called_so_wherever_they_appear(default_run, page):
+    assert set(re.findall(r"play Guess Who(.{0,11})", page)) == {" (simulated"}
+    tables = list((default_run.path / "results/tables").glob("*guess_who*.tex"))
+    assert tables
+    assert all("(simulated participants)" in file.read_text(encoding="utf-8") for file in tables)
+
+
+def test_numbers_paste_as_numbers_and_no_p_is_zero(page):
+    assert "\N{MINUS SIGN}" not in "".join(re.findall("<td.*?</td>", page))
+    assert not re.search(r'data-of="p"[^>]*>0\.0+<|p = 0\.?0*\W[^\d]', page)
+    assert re.search(r'data-of="p"[^>]*>&lt;0.001<', page)
 
 
 def test_the_manuscript_has_nelsons_table_11_in_both_formats(default_run):

@@ -6,12 +6,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vuma.report.manuscript import MAX_ROWS, as_csv, as_latex, escape, write_tables
-from vuma.report.sections.section import Section, StudyReport
-from vuma.report.tables import Column, Table
+from vuma.report.run import Label
+from vuma.report.sections.section import StageReport, StudyReport
+from vuma.report.tables import Column, ReportTable
 
 NAMES = ["=1+1", "-2", r"\input{x} 50% & $_#^~", "[a]", "007"]
 VALUES = [-0.40824, math.inf, 7.718e-29, math.nan, 1234.5678]
-TABLE = Table("t", "", "", [Column("@name", NAMES), Column("A value", VALUES, 2, [1], tiny=True)])
+TABLE = ReportTable(
+    "t", "", "", [Column("@name", NAMES), Column("A value", VALUES, 2, [1], tiny=True)]
+)
 
 
 def test_csv_has_rounded_numbers_and_no_live_formula():
@@ -46,15 +49,15 @@ def test_escaped_text_holds_no_command_of_its_own(text):
 
 
 def test_a_long_table_breaks_across_pages_and_keeps_every_row():
-    latex = as_latex(Table("t", "", "", [Column("n", range(100), 0)]), "long")
+    latex = as_latex(ReportTable("t", "", "", [Column("n", range(100), 0)]), "long")
     assert r"\begin{longtable}{r}" in latex
     assert re.findall(r"^\$(\d+)\$", latex, re.M) == list(map(str, range(100)))
 
 
 def test_a_table_too_long_to_print_is_left_out_with_a_note(tmp_path, caplog):
-    huge = Table("huge", "", "", [Column("n", range(MAX_ROWS + 1), 0)])
+    huge = ReportTable("huge", "", "", [Column("n", range(MAX_ROWS + 1), 0)])
     write_tables(
-        [Section("models", "", "", "", [StudyReport("a", "", [TABLE, huge])], [])], tmp_path
+        [StageReport("models", "", "", "", [StudyReport(Label("a"), "", [TABLE, huge])])], tmp_path
     )
     assert sorted(file.name for file in tmp_path.iterdir()) == ["models_a_t.csv", "models_a_t.tex"]
     assert "models_a_huge has too many rows" in caplog.text

@@ -32,13 +32,23 @@ def test_the_report_follows_the_config_and_keeps_names_as_text(study):
     assert re.search(r"first 40 of 52 rows.\s+All are in\s+<code>results/models/lengthy/", text)
     assert not re.search(f"<script|Ann Lee|example.org|p01|{re.escape(str(study.path))}", text)
     assert "'=1+1" in (study.path / "results/tables/models_mine_questions.csv").read_text()
+    assert not re.search("Nelson|Replication|cannot be checked", text)
+
+    config["title"] = "Moths & <b>"
+    config["participants"]["pilot"] |= {"title": "A first try", "note": "Two were friends."}
+    config["models"]["lengthy"] = {"file": "long.csv", "title": NAME}
+    study.config(config)
+    assert study.rules_run() == ["write_report"]
+    opening = page(study).partition("</section>")[0]
+    assert re.search("<h1>Moths &amp; &lt;b&gt;</h1>.*A first try.*were friends", opening, re.S)
+    assert "<script" not in page(study)
 
     study.config(config | {"figures": {"dpi": 60}})
     assert study.rules_run() == ["draw_models", "draw_participants", "write_report"]
 
     study.config({"seed": 77})
     study.run()
-    assert re.findall(r'<section id="(\w+)"', page(study)) == ["findings", "replication", "run"]
-    assert "seed 77" in page(study)
+    assert re.findall(r'<section id="(\w+)"', page(study)) == ["findings", "run"]
+    assert "seed is 77" in page(study)
     assert not re.search("pilot|lengthy", page(study))
     assert not list((study.path / "results/tables").glob("*.csv"))

@@ -47,7 +47,9 @@ def test_a_difference_that_is_not_listed_is_unexplained_and_comes_first(tmp_path
     table = judged(tmp_path, explanations=[])
     assert table.status["test 2, probability gain"] == "differs"
     summary = summarise(table.reset_index(drop=True))
-    assert list(summary.groups) == ["Unexplained differences", "Reproduced"]
+    (place,) = summary.places
+    assert (place.paper, place.name, place.holds) == ("Nelson (2005)", "Table 5", False)
+    assert next(place.table.rows())[0].text == "test 2, probability gain"
     assert "1 differs without an explanation" in summary.finding
 
 
@@ -110,6 +112,7 @@ def test_without_stages_only_the_norms_own_properties_are_judged():
     assert list(properties.status) == ["reproduced"] * 18
     assert properties.note[properties.computed == "no"].str.startswith("Counterexample").all()
     assert table.note[table.source.str.contains("Table B")].str.startswith("Switched off").all()
+    assert summarise(table) is None
 
 
 def test_every_printed_result_of_the_tables_is_listed_once():

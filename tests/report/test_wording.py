@@ -1,6 +1,6 @@
 import pytest
 
-from vuma.report.wording import listed, percent, rounded
+from vuma.report.wording import listed, percent, rounded, stated
 
 
 @pytest.mark.parametrize(
@@ -20,6 +20,15 @@ def test_only_none_and_all_read_as_none_and_all(share, text):
 
 def test_rounding_noise_reads_as_zero_unless_tiny_values_matter():
     assert (rounded(-1e-17, 2), rounded(-1e-17, 2, tiny=True)) == ("0.00", "-1e-17")
+
+
+def test_a_probability_is_never_printed_as_impossible_or_certain():
+    assert [stated("p", p) for p in (0, 0.0009, 0.0204, 1)] == [
+        "p < 0.001",
+        "p < 0.001",
+        "p = 0.020",
+        "p > 0.999",
+    ]
 
 
 def test_a_long_list_counts_what_it_leaves_out():

@@ -36,19 +36,36 @@ def paper_run(wildcards):
     return {"published": PUBLISHED, "run": {"config": config, "results": results, "models": models}}
 
 
+def studies(stage):
+    """A stage's studies by name. The one study of limiting cases has none."""
+    section = getattr(settings, stage)
+    return section if isinstance(section, dict) else {"": section}
+
+
 def whole_run(wildcards):
     results = stage_results()
-    studies = {name.partition("/")[0]: {} for name in results}
-    return {
-        "config": {stage: list(dict(getattr(settings, stage))) for stage in studies},
-        "results": results,
-        "models": {name: model_file(name) for name in [*settings.models, *settings.designs]},
+    config = {
+        stage: {
+            name: study.report_settings() if stage == "participants" else {}
+            for name, study in studies(stage).items()
+        }
+        for stage in dict.fromkeys(name.partition("/")[0] for name in results)
     }
+    models = {name: model_file(name) for name in [*settings.models, *settings.designs]}
+    return {"config": config, "results": results, "models": models}
 
 
 def report_page(wildcards):
+    run = whole_run(wildcards)
+    for stage, named in run["config"].items():
+        for name, study in studies(stage).items():
+            named[name] |= {"title": study.title, "note": study.note}
     figures = {
-        Path(file).stem: {"image": Path(file), "caption": Path(str(file.flags["report"].caption))}
+        Path(file).stem: {
+            "image": Path(file),
+            "pdf": Path(file).with_suffix(".pdf"),
+            "caption": Path(str(file.flags["report"].caption)),
+        }
         for stage_rule in workflow.rules
         for file in stage_rule.output
         if file.endswith(".png")
@@ -59,8 +76,10 @@ def report_page(wildcards):
         "config": shareable({**settings.pick("seed", "norms"), **given}),
         "versions": versions(),
         "dpi": settings.figures.dpi,
+        "title": settings.title,
+        "note": settings.note,
     }
-    return {"run": whole_run(wildcards), "page": page}
+    return {"run": run, "page": page}
 
 
 rule replicate_papers:

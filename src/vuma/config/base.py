@@ -54,6 +54,13 @@ class Section(BaseModel):
         return self.model_dump(include=set(keys))
 
 
+class Titled(Section):
+    """A section that the report names. No dump holds these keys, so no other job sees them."""
+
+    title: str | None = Field(None, exclude=True)
+    note: str | None = Field(None, exclude=True)  # stands beside the finding
+
+
 def spans(total: int, size: int) -> list[tuple[int, int]]:
     """The (start, stop) of each job. A larger total leaves the full jobs as they are."""
     return [(start, min(start + size, total)) for start in range(0, total, size)]

@@ -21,6 +21,7 @@ from vuma.config.base import (
     ProbabilityRange,
     Section,
     Sweep,
+    Titled,
     UserFile,
 )
 from vuma.config.online import Online
@@ -63,7 +64,7 @@ class Materials(Section):
     training_trials: Count = Field(default=1_000, le=100_000)
 
 
-class DesignStudy(Section):
+class DesignStudy(Titled):
     norms: Compared
     objective: Aim = "separation"
     noise: Probability = NOISE
@@ -113,7 +114,7 @@ class ModelFolder(Section):
     folder: UserFile
 
 
-class PowerStudy(Section):
+class PowerStudy(Titled):
     models: Sweep[Name] | None = None
     sets: Named[Sweep[Name] | ModelFolder] = Field(default_factory=dict)
     norms: Compared | None = None

@@ -4,12 +4,12 @@ from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
-from vuma.config.base import Count, Probability, ProbabilityRange, Section, Sweep, spans
+from vuma.config.base import Count, Probability, ProbabilityRange, Sweep, Titled, spans
 
 SWEEPS = ("prior", "likelihood", "questions")
 
 
-class EnvironmentStudy(Section):
+class EnvironmentStudy(Titled):
     trials: Count = Field(le=10**12)
     questions: Sweep[Annotated[Count, Field(ge=2, le=100)]] = [2]
     prior: Sweep[Probability | None] = [None]  # None draws it uniformly

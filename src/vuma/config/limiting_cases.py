@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field, field_validator
 
-from vuma.config.base import Count, Probability, Section, Sweep, spans
+from vuma.config.base import Count, Probability, Section, Sweep, Titled, spans
 
 MAX_PRIORS = 10_000
 
@@ -16,7 +16,7 @@ class PriorSteps(Section):
     step: float = Field(ge=1 / MAX_PRIORS)
 
 
-class LimitingCases(Section):
+class LimitingCases(Titled):
     priors: Sweep[Annotated[float, Field(gt=0, lt=1)]] = Field(max_length=MAX_PRIORS)
     margin: float = Field(0.0001, ge=1e-9, le=0.25)
     priors_per_job: Count = 100

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from vuma.config.base import Probability, Section, UserFile
+from vuma.config.base import Probability, Section, Titled, UserFile
 
 
 class SelectionTask(Section):
@@ -22,7 +22,7 @@ class Covariation(Section):
     prior: Probability = 0.5
 
 
-class ModelSource(Section):
+class ModelSource(Titled):
     file: UserFile | None = None
     selection_task: SelectionTask | None = None
     covariation: Covariation | None = None

@@ -4,11 +4,11 @@ from typing import Self
 
 from pydantic import model_validator
 
-from vuma.config.base import Count, Probability, Section, UserFile
+from vuma.config.base import Count, Probability, Titled, UserFile
 from vuma.studies.number_rules.limits import range_refusal
 
 
-class RuleListing(Section):
+class RuleListing(Titled):
     file: UserFile
     range: tuple[int, int] = (1, 1000)
     min_count: Count = 2

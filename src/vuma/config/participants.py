@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, TypeAdapter, WrapValidator, model_validator
 
-from vuma.config.base import Count, Name, NormNames, Norms, Section, Sweep, UserFile
+from vuma.config.base import Count, Name, NormNames, Norms, Section, Sweep, Titled, UserFile
 from vuma.config.models import ModelSource, SelectionTask
 from vuma.config.responses import ResponseFile
 from vuma.norms.names import CATALOGUE, MAX_DEGREE, check_families, norm_name, own_function
@@ -91,12 +91,13 @@ def _names_or_own(given: Any, _: Any) -> Any:
     return given if given is None else TypeAdapter(Sweep[Name]).validate_python(given)
 
 
-class ParticipantStudy(ResponseFile):
+class ParticipantStudy(ResponseFile, Titled):
     # Without it, trials may name any model or design in the config.
     model: Annotated[Sweep[Name] | OwnModels | None, WrapValidator(_names_or_own)] = None
     norms: Norms | None = None
     questions: list[str] | None = Field(None, min_length=2)
     averaged: bool = False
+    simulated: bool | None = Field(None, exclude=True)
     unreported: UnreportedPeople | None = None
     heat_map: HeatMap = HeatMap()
     noise_model: Literal["both", "order", "softmax"] = "both"
@@ -119,6 +120,12 @@ class ParticipantStudy(ResponseFile):
             **self.pick("questions", "unreported", "heat_map", "predictions"),
             "own_models": self.model.model_dump() if isinstance(self.model, OwnModels) else None,
         }
+
+    def report_settings(self) -> dict[str, Any]:
+        """What the report says of the study, and cannot learn from its tables."""
+        by_name = all(file.name.casefold().startswith("simulated") for file in self.file)
+        simulated = by_name if self.simulated is None else self.simulated
+        return {"simulated": simulated, **self.pick("normalise", "blend", "fit")}
 
     def model_names(self, known: Sequence[str]) -> Sequence[str]:
         """Those of the config's models and designs that the study uses."""

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from vuma.config.base import Count, Name, Probability, Section, Sweep, UserFile
+from vuma.config.base import Count, Name, Probability, Section, Sweep, Titled, UserFile
 
 GOAL = ("budget", "confidence")
 SHAPE = ("hypotheses", "questions", "sparsity", "priors")
@@ -27,7 +27,7 @@ class RandomSpaces(Section):
         return self.points(*SHAPE)
 
 
-class PlanStudy(Section):
+class PlanStudy(Titled):
     space: UserFile | None = None
     ignore: list[str] = Field([])
     costs: UserFile | None = None

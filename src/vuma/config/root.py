@@ -7,7 +7,7 @@ from typing import Any, Self
 from pydantic import Field, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from vuma.config.base import Count, Named, Norms, Section, Sweep, UserFile, Whole
+from vuma.config.base import Count, Named, Norms, Section, Sweep, Titled, UserFile, Whole
 from vuma.config.designs import DesignStudy, PowerStudy
 from vuma.config.environments import EnvironmentStudy
 from vuma.config.limiting_cases import LimitingCases
@@ -34,7 +34,7 @@ class OwnNorm(Section):
     files: Sweep[UserFile]
 
 
-class Config(Section):
+class Config(Titled):
     """A stage whose section is left out is switched off."""
 
     seed: Whole = SEED

@@ -4,14 +4,14 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from vuma.config.base import Count, Probability, Section, Sweep, UserFile, spans
+from vuma.config.base import Count, Probability, Sweep, Titled, UserFile, spans
 from vuma.studies.sparse.limits import BLOCK, size_refusal
 
 RANDOM_SPACE = ("hypotheses", "queries", "sparsity")
 LEARNER = ("explicit", "skip_useless")
 
 
-class SparseStudy(Section):
+class SparseStudy(Titled):
     games: Count = Field(le=10**10)
     # The defaults are those of Perfors and Navarro (2009, Figure 1).
     hypotheses: Sweep[Count] = [128]

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from vuma.files.results import rows_as_csv
-from vuma.report.sections.section import Section
-from vuma.report.tables import Cell, Column, Table
+from vuma.report.sections.section import StageReport
+from vuma.report.tables import Cell, Column, ReportTable
 
 MAX_ROWS = 10_000
 
@@ -33,28 +33,28 @@ _ESCAPES = str.maketrans(
 log = logging.getLogger(__name__)
 
 
-def write_tables(sections: Iterable[Section], folder: Path) -> None:
+def write_tables(sections: Iterable[StageReport], folder: Path) -> None:
     """Write each table as STAGE_STUDY_TABLE.csv and .tex."""
     folder.mkdir(parents=True, exist_ok=True)
     for section in sections:
         for study in section.studies:
             for table in study.tables:
-                stem = "_".join(filter(None, (section.stage, study.name, table.name)))
+                stem = "_".join(filter(None, (section.stage, study.label.name, table.name)))
                 if len(table) > MAX_ROWS:
                     log.warning("Left out: %s has too many rows for a manuscript.", stem)
                     continue
-                caption = f"{study.name}: {table.title}" if study.name else table.title
+                caption = ": ".join(filter(None, (str(study.label), table.title)))
                 (folder / f"{stem}.csv").write_bytes(as_csv(table).encode())
                 (folder / f"{stem}.tex").write_bytes(as_latex(table, caption).encode())
 
 
-def as_csv(table: Table) -> str:
+def as_csv(table: ReportTable) -> str:
     """The table with its numbers rounded, and no text live as a formula."""
     header = [column.header for column in table.columns]
     return rows_as_csv(header, (map(_csv_value, row) for row in table.rows()))
 
 
-def as_latex(table: Table, caption: str) -> str:
+def as_latex(table: ReportTable, caption: str) -> str:
     """A float that shrinks to the width of the text, or for many rows a longtable."""
     layout = "".join(map(_alignment, table.columns))
     title = rf"\caption{{{escape(caption)}}}"

@@ -13,6 +13,19 @@ from vuma.files.models import read_model
 from vuma.files.results import read_result
 
 
+@dataclass(frozen=True)
+class Label:
+    """How a study is introduced. Its `note` is the user's own caveat."""
+
+    name: str
+    title: str = ""
+    note: str = ""
+    simulated: bool = False
+
+    def __str__(self) -> str:
+        return (self.title or self.name) + " (simulated participants)" * self.simulated
+
+
 @dataclass(eq=False)
 class Run:
     """`config` holds the settings by section, and `results` maps "models/a/answers.csv" to a file.
@@ -25,6 +38,11 @@ class Run:
     models: Mapping[str, Path]
     _tables: dict[str, pd.DataFrame] = field(default_factory=dict, init=False)
     _models: dict[str, BeliefModel] = field(default_factory=dict, init=False)
+
+    def label(self, stage: str, name: str) -> Label:
+        study = self.config[stage][name]
+        title, note = (study.get(key) or "" for key in ("title", "note"))
+        return Label(name, title, note, study.get("simulated", False))
 
     def table(self, name: str) -> pd.DataFrame:
         """The result `name`, without its ending. Callers share the frame, and leave it as it is."""

@@ -10,7 +10,13 @@ import numpy as np
 import pandas as pd
 
 from vuma.figures.names import capital, words
-from vuma.report.wording import rounded
+from vuma.report.wording import counted, probability, rounded
+
+_COUNTS = {
+    "questions": ("question",),
+    "hypotheses": ("hypothesis", "hypotheses"),
+    "explicit": ("rule in mind", "rules in mind"),
+}
 
 
 @dataclass(frozen=True)
@@ -29,11 +35,15 @@ class Column:
     decimals: int | None = None
     bold: Collection[int] = ()
     tiny: bool = False  # whether a value below the last decimal is shown, and not rounded to 0
+    chance: bool = False  # a p value or the like, which is never shown as 0 or 1
 
     def cells(self) -> Iterator[Cell]:
         for row, value in enumerate(self.values):
             if isinstance(value, float) and math.isnan(value):
                 yield Cell("", self.decimals is not None)
+            elif self.chance:
+                text = probability(value)
+                yield Cell(text, text[0] not in "<>")
             elif self.decimals is not None:
                 yield Cell(rounded(value, self.decimals, self.tiny), True, row in self.bold)
             else:
@@ -41,7 +51,7 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     """`name` is one word for its files, and `source` the result that has it in full, if any."""
 
     name: str
@@ -49,6 +59,7 @@ class Table:
     source: str
     columns: Sequence[Column]
     folded: bool = False  # on the page, until the reader opens it
+    footnotes: Sequence[str] = ()
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -71,6 +82,10 @@ def named(header: str, names: Iterable[object]) -> Column:
     return Column(header, [capital(words(name)) if isinstance(name, str) else "" for name in names])
 
 
+def chances(header: str, values: Collection[float]) -> Column:
+    return Column(header, values, 3, chance=True)
+
+
 def varying(frame: pd.DataFrame, keys: Iterable[str]) -> list[str]:
     """Those of the settings that a sweep varies."""
     return [key for key in keys if key in frame and frame[key].nunique(dropna=False) > 1]
@@ -81,7 +96,13 @@ def setting_columns(frame: pd.DataFrame, keys: Iterable[str]) -> list[Column]:
 
 
 def setting_text(row: "pd.Series[Any]", keys: Iterable[str]) -> str:
-    return ", ".join(f"{words(key)} = {plain(row[key])}" for key in keys)
+    return ", ".join(_setting(key, row[key]) for key in keys)
+
+
+def _setting(key: str, value: Any) -> str:
+    if key == "skip_useless":
+        return f"useless queries {'skipped' if value else 'allowed'}"
+    return counted(value, *_COUNTS[key]) if key in _COUNTS else f"{words(key)} = {plain(value)}"
 
 
 def filled(*columns: Column) -> list[Column]:

@@ -31,3 +31,16 @@ def percent(share: float) -> str:
     """A share in percent, with enough decimals that it is taken for neither none nor all."""
     texts = (f"{share:.{decimals}%}" for decimals in range(int(0 < share < 0.1), 12))
     return next((text for text in texts if 0 < float(text[:-1]) < 100), f"{share:.0%}")
+
+
+def probability(value: float) -> str:
+    """An estimate of a probability, which is never taken for impossible or certain."""
+    if value < 0.001:
+        return "<0.001"
+    return ">0.999" if value > 0.999 else f"{value:.3f}"
+
+
+def stated(name: str, value: float) -> str:
+    """Such as "p = 0.020" or "p < 0.001"."""
+    text = probability(value)
+    return f"{name} {text[0]} {text[1:]}" if text[0] in "<>" else f"{name} = {text}"

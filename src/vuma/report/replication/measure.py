@@ -1,5 +1,6 @@
 """What a measure is: a function from a study, and arguments in text, to the run's value."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -28,7 +29,7 @@ class Measured:
 
 
 @dataclass(frozen=True)
-class Study:
+class PaperStudy:
     """The part of a run under one key of its config, such as `models.covariation`."""
 
     run: Run
@@ -58,6 +59,11 @@ class Study:
         return values
 
 
+def margin(error: float) -> float:
+    """How far two runs may differ, if each has this standard error."""
+    return STANDARD_ERRORS * math.sqrt(2) * error
+
+
 def missing(name: object) -> Unavailable:
     return Unavailable(f"The config leaves out {words(str(name))}.")
 
@@ -76,7 +82,7 @@ def numbers(text: str) -> list[float]:
     return [float(part) for part in text.split()]
 
 
-def setting(study: Study, key: str = "") -> Value:
+def setting(study: PaperStudy, key: str = "") -> Value:
     """A setting under a dotted key. A sweep or a range reads as "1, 1000"."""
     value = _under(study.settings, key) if key else study.settings
     while isinstance(value, list | tuple) and len(value) == 1:

@@ -5,78 +5,78 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from vuma.report.replication.measure import Study, Unavailable, entry, missing
+from vuma.report.replication.measure import PaperStudy, Unavailable, entry, missing
 from vuma.ties import compare, ranks
 
 
-def shape(study: Study) -> str:
+def shape(study: PaperStudy) -> str:
     model = study.run.model(study.name)
     sizes = len(model.hypotheses), len(model.questions), sum(map(len, model.answers))
     return "{} hypotheses, {} questions, {} answers".format(*sizes)
 
 
-def prior(study: Study, hypothesis: str) -> float:
+def prior(study: PaperStudy, hypothesis: str) -> float:
     model = study.run.model(study.name)
     return float(model.prior[_place(model.hypotheses, hypothesis)])
 
 
-def likelihood(study: Study, question: str, answer: str, hypothesis: str) -> float:
+def likelihood(study: PaperStudy, question: str, answer: str, hypothesis: str) -> float:
     model = study.run.model(study.name)
     q, h = _place(model.questions, question), _place(model.hypotheses, hypothesis)
     return float(model.likelihood[q, h, _place(model.answers[q], answer)])
 
 
-def posterior(study: Study, question: str, heard: str, hypothesis: str) -> float:
+def posterior(study: PaperStudy, question: str, heard: str, hypothesis: str) -> float:
     joint = prior(study, hypothesis) * likelihood(study, question, heard, hypothesis)
     total = answer(study, question, heard, "probability")
     return joint / total if total else math.nan
 
 
-def question(study: Study, name: str, norm: str) -> float:
+def question(study: PaperStudy, name: str, norm: str) -> float:
     return float(entry(_questions(study, norm), name))
 
 
-def answer(study: Study, question: str, name: str, column: str) -> float:
+def answer(study: PaperStudy, question: str, name: str, column: str) -> float:
     return float(entry(_answers(study, question, column), name))
 
 
-def log2_diagnosticity(study: Study, question: str, name: str) -> float:
+def log2_diagnosticity(study: PaperStudy, question: str, name: str) -> float:
     return answer(study, question, name, "log_diagnosticity") * math.log2(10)
 
 
-def right_guess(study: Study, name: str) -> float:
+def right_guess(study: PaperStudy, name: str) -> float:
     before = float(study.run.model(study.name).prior.max())
     return before + question(study, name, "probability_gain")
 
 
-def beats(study: Study, norm: str, better: str, worse: str) -> bool:
+def beats(study: PaperStudy, norm: str, better: str, worse: str) -> bool:
     values = _questions(study, norm)
     return bool(compare(entry(values, better), entry(values, worse)) > 0)
 
 
-def order(study: Study, norm: str) -> str:
+def order(study: PaperStudy, norm: str) -> str:
     return _in_order(_questions(study, norm))
 
 
-def answer_order(study: Study, question: str, norm: str) -> str:
+def answer_order(study: PaperStudy, question: str, norm: str) -> str:
     return _in_order(_answers(study, question, norm))
 
 
-def best(study: Study, norm: str, count: str) -> str:
+def best(study: PaperStudy, norm: str, count: str) -> str:
     """The questions ranked `count` or better."""
     return _names(q for q, rank in _ranks(_questions(study, norm)).items() if rank <= int(count))
 
 
-def infinite(study: Study, norm: str) -> str:
+def infinite(study: PaperStudy, norm: str) -> str:
     return _names(q for q, value in _questions(study, norm).items() if value == math.inf)
 
 
-def useful_without_gain(study: Study, norm: str) -> str:
+def useful_without_gain(study: PaperStudy, norm: str) -> str:
     gain = _questions(study, "probability_gain")
     return _names(q for q, value in _questions(study, norm).items() if value and not gain[q])
 
 
-def infinite_if_telling(study: Study, norm: str) -> bool:
+def infinite_if_telling(study: PaperStudy, norm: str) -> bool:
     """Whether `norm` is infinite for just those questions that give any information."""
     information = _questions(study, "information_gain")
     values = _questions(study, norm)
@@ -87,11 +87,11 @@ def _names(questions: Iterable[str]) -> str:
     return ", ".join(sorted(questions))
 
 
-def _questions(study: Study, norm: str) -> dict[str, float]:
+def _questions(study: PaperStudy, norm: str) -> dict[str, float]:
     return study.column("questions", "question", norm)
 
 
-def _answers(study: Study, question: str, column: str) -> dict[str, float]:
+def _answers(study: PaperStudy, question: str, column: str) -> dict[str, float]:
     table = study.table("answers")
     if column not in table:
         raise missing(column)

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from vuma.report.replication.measure import STANDARD_ERRORS, Value
+from vuma.report.replication.measure import Value, margin
 
 _ROUNDING = 1e-9  # so that 0.005 may be printed as 0.01
 
@@ -48,7 +48,7 @@ class Printed:
     def tolerance(self, error: float) -> float:
         """Half the last printed digit, plus the sampling error of the paper's run and of ours."""
         rounding = 0.0 if self.decimals is None or self.bound else 0.5 * 10.0**-self.decimals
-        return rounding + STANDARD_ERRORS * math.sqrt(2) * error * (100 if self.percent else 1)
+        return rounding + margin(error) * (100 if self.percent else 1)
 
     def gap(self, value: Value) -> float:
         """How far a computed value lies from this one, or beyond this bound."""

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vuma.beliefs import Floats, yes_or_no
-from vuma.report.replication.measure import Measured, Study, numbers
+from vuma.report.replication.measure import Measured, PaperStudy, numbers
 from vuma.scoring import answer_usefulness, usefulness
 from vuma.ties import compare
 
@@ -19,15 +19,15 @@ _PRIORS = np.arange(1, 10) / 10
 _FEATURES = (0, 0.1, 0.3, 0.5, 0.8, 1)
 
 
-def finite(_: Study, norm: str) -> Measured:
+def finite(_: PaperStudy, norm: str) -> Measured:
     return _unless(np.isinf(_first_yes(norm)))
 
 
-def nonnegative(_: Study, norm: str) -> Measured:
+def nonnegative(_: PaperStudy, norm: str) -> Measured:
     return _unless(_first_yes(norm) < -1e-12)
 
 
-def additive(_: Study, norm: str) -> Measured:
+def additive(_: PaperStudy, norm: str) -> Measured:
     """Whether two answers together are worth the first, plus the second once the first is known."""
     prior, first, second = _grid()
     possible = (first * second).min(axis=1) > 0  # which also keeps every value finite
@@ -38,11 +38,11 @@ def additive(_: Study, norm: str) -> Measured:
     return _unless(possible & ~np.isclose(together, in_turn), features=2)
 
 
-def questions_nonnegative(_: Study, norm: str) -> Measured:
+def questions_nonnegative(_: PaperStudy, norm: str) -> Measured:
     return _unless(_first_question(norm) < 0)
 
 
-def alike(_: Study, a: str, b: str, priors: str) -> Measured:
+def alike(_: PaperStudy, a: str, b: str, priors: str) -> Measured:
     """Whether two norms' answers have the same expectation, at `any` or at `equal` priors."""
     prior, first, _second = _grid()
     likelihood = yes_or_no(first[:, None])
@@ -51,31 +51,31 @@ def alike(_: Study, a: str, b: str, priors: str) -> Measured:
     return _unless(~np.isclose(x, y) & ((prior[:, 0] == 0.5) | (priors == "any")))
 
 
-def impact_is_feature_difference(_: Study) -> Measured:
+def impact_is_feature_difference(_: PaperStudy) -> Measured:
     prior, first, _second = _grid()
     expected = 2 * prior.prod(axis=1) * np.abs(first[:, 0] - first[:, 1])
     return _unless(~np.isclose(_first_question("impact"), expected))
 
 
-def ignores_priors(_: Study, norm: str, priors: str) -> bool:
+def ignores_priors(_: PaperStudy, norm: str, priors: str) -> bool:
     """Whether symmetric features are equally useful at all of these priors."""
     yes = np.arange(1, 10) / 20
     values = usefulness(yes_or_no(numbers(priors)), yes_or_no(yes_or_no(yes)), norm)
     return not compare(values, values[0]).any()
 
 
-def useless_when_known(_: Study, norm: str) -> bool:
+def useless_when_known(_: PaperStudy, norm: str) -> bool:
     return not usefulness([[1, 0], [0, 1]], yes_or_no(_grid()[1]), norm).any()
 
 
-def swayed_by_rare_answer(_: Study, norm: str, probability: str) -> bool:
+def swayed_by_rare_answer(_: PaperStudy, norm: str, probability: str) -> bool:
     """Whether a question becomes infinitely useful by a third answer that only a fizo gives."""
     maybe = 2 * float(probability)
     likelihood = [[[0.5, 0.5, 0], [0.5, 0.5 - maybe, maybe]]]
     return math.isinf(usefulness([0.5, 0.5], likelihood, norm)[0])
 
 
-def example(study: Study, quantity: str, prior: str, feature: str) -> float:
+def example(study: PaperStudy, quantity: str, prior: str, feature: str) -> float:
     """A norm's value, `right_guess`, `uncertainty` or the chance of a `yes`, for one question."""
     belief, yes = yes_or_no(float(prior)), np.array(numbers(feature))
     if quantity == "yes":
@@ -88,12 +88,12 @@ def example(study: Study, quantity: str, prior: str, feature: str) -> float:
     return float(usefulness(belief, yes_or_no(yes[None]), quantity)[0])
 
 
-def prefers(study: Study, norm: str, prior: str, hula: str, drink: str) -> str:
+def prefers(study: PaperStudy, norm: str, prior: str, hula: str, drink: str) -> str:
     sign = compare(example(study, norm, prior, hula), example(study, norm, prior, drink))
     return ("neither", "Hula", "Drink")[int(sign)]
 
 
-def best_split(_: Study, rules: str) -> float:
+def best_split(_: PaperStudy, rules: str) -> float:
     """How many of these equally likely rules say yes to the most informative query."""
     count = int(rules)
     queries = yes_or_no(np.tri(count + 1, count, -1))

@@ -6,14 +6,21 @@ from statistics import fmean
 
 import pandas as pd
 
-from vuma.report.replication.measure import STANDARD_ERRORS, Measured, Study, Value, entry, swept
+from vuma.report.replication.measure import (
+    STANDARD_ERRORS,
+    Measured,
+    PaperStudy,
+    Value,
+    entry,
+    swept,
+)
 
 
-def mean_queries(study: Study, strategy: str) -> float:
+def mean_queries(study: PaperStudy, strategy: str) -> float:
     return float(study.column("summary", "strategy", "mean_queries")[strategy])
 
 
-def strategy_order(study: Study, strategies: str) -> Measured:
+def strategy_order(study: PaperStudy, strategies: str) -> Measured:
     """The strategies from the quickest, with = between those within sampling error."""
     means, errors = (
         study.column("summary", "strategy", c) for c in ("mean_queries", "mean_queries_se")
@@ -26,7 +33,7 @@ def strategy_order(study: Study, strategies: str) -> Measured:
     return Measured(text, note=f"Mean queries: {', '.join(f'{means[s]:.2f}' for s in order)}.")
 
 
-def eliminates_faster(study: Study, faster: str, slower: str) -> bool:
+def eliminates_faster(study: PaperStudy, faster: str, slower: str) -> bool:
     """Whether fewer rules remain on the whole, and never more beyond sampling error."""
     a, b = _curve(study, faster), _curve(study, slower)
     lead = b["remaining"] - a["remaining"]
@@ -34,7 +41,7 @@ def eliminates_faster(study: Study, faster: str, slower: str) -> bool:
     return bool(lead.sum() > 0 and not (lead < -STANDARD_ERRORS * error).any())
 
 
-def overlaps(study: Study, a: str, b: str, share: str) -> Measured:
+def overlaps(study: PaperStudy, a: str, b: str, share: str) -> Measured:
     first, second = _curve(study, a)["remaining"], _curve(study, b)["remaining"]
     gap = float((first - second).abs().max())
     return Measured(
@@ -42,37 +49,37 @@ def overlaps(study: Study, a: str, b: str, share: str) -> Measured:
     )
 
 
-def identifies_more(study: Study, a: str, b: str, queries: str) -> Measured:
+def identifies_more(study: PaperStudy, a: str, b: str, queries: str) -> Measured:
     first, second = (_curve(study, s)["identified"].loc[: int(queries)].iloc[-1] for s in (a, b))
     return Measured(bool(first > second), note=f"In {first:.1%} and {second:.1%} of games.")
 
 
-def rule(study: Study, name: str, column: str) -> Value:
+def rule(study: PaperStudy, name: str, column: str) -> Value:
     value: Value = entry(study.column("rules", "rule", column), name)
     return value
 
 
-def numbers_fitting(study: Study, name: str) -> float:
+def numbers_fitting(study: PaperStudy, name: str) -> float:
     low, high = study.settings["range"]
     return float(rule(study, name, "sparsity")) * float(high - low + 1)
 
 
-def shared_rules(study: Study, column: str) -> float:
+def shared_rules(study: PaperStudy, column: str) -> float:
     return float(entry(study.column("summary", "scope", column), "shared"))
 
 
-def uncomputable(study: Study) -> float:
+def uncomputable(study: PaperStudy) -> float:
     return shared_rules(study, "rules") - shared_rules(study, "computable")
 
 
-def above_equal_weights(study: Study, name: str, divisors: str) -> Measured:
+def above_equal_weights(study: PaperStudy, name: str, divisors: str) -> Measured:
     low, high = study.settings["range"]
     equal = fmean(high // x - (low - 1) // x for x in map(int, divisors.split())) / (high - low + 1)
     weighted = float(rule(study, name, "sparsity"))
     return Measured(weighted > equal, note=f"Its sparsity is {weighted:.4f} against {equal:.4f}.")
 
 
-def _curve(study: Study, strategy: str) -> pd.DataFrame:
+def _curve(study: PaperStudy, strategy: str) -> pd.DataFrame:
     curves = study.table("curves")
     curve = curves[curves["strategy"] == strategy].set_index("queries")
     if not curve.index.is_unique:

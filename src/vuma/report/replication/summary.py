@@ -1,4 +1,4 @@
-"""The replication table as the report shows it: counted, and with the exceptions first."""
+"""The replication table as the report shows it: each place in a paper once, failures first."""
 
 import math
 from dataclasses import dataclass
@@ -6,100 +6,99 @@ from typing import Any
 
 import pandas as pd
 
-from vuma.report.tables import Column, Table
+from vuma.report.tables import Column, ReportTable
 from vuma.report.wording import counted, listed, rounded, uncapital
 
-STATUSES = ("reproduced", "misprint", "differs", "unavailable")
+STATUSES = ("differs", "misprint", "unavailable", "reproduced")
 UNEXPLAINED = "Unexplained: neither a listed misprint nor a known difference accounts for it."
+SWITCHED_OFF = "Switched off"
 
-_MANY = 6  # rows with one note, which is then given once
+_MANY = 3  # rows with one note, which is then given once
 
 
 @dataclass(frozen=True)
-class Summary:
-    """The finding, the counts by source, and tables of rows under each heading."""
+class Place:
+    """A table, figure or passage of a paper, and the `studies` that its results rest on."""
 
+    paper: str
+    name: str
+    tally: str
+    holds: bool
+    studies: frozenset[str]
+    table: ReportTable
+
+
+@dataclass(frozen=True)
+class Replication:
     finding: str
-    counts: Table
-    groups: dict[str, list[Table]]
+    places: list[Place]
+
+    @property
+    def papers(self) -> list[str]:
+        return list(dict.fromkeys(place.paper for place in self.places))
 
 
-def summarise(table: pd.DataFrame) -> Summary:
-    rows = table.fillna({"note": ""})
-    status, is_input = rows["status"], rows["kind"] == "input"
-    unexplained = rows["note"].str.startswith(UNEXPLAINED)
-    reproduced = rows[(status == "reproduced") & ~is_input]
-    groups = {
-        "Unexplained differences": _by_note(rows[unexplained]),
-        "Misprints": _by_note(rows[status == "misprint"], many=math.inf),
-        "Known differences": _by_note(rows[(status == "differs") & ~unexplained]),
-        "Unavailable": _by_note(rows[status == "unavailable"]),
-        "Reproduced": [
-            _rows(str(source), part, folded=True)
-            for source, part in reproduced.groupby("source", sort=False)
-        ],
-    }
-    counted_rows = rows[~is_input | (status == "misprint")]
-    return Summary(
-        _finding(counted_rows, int(unexplained.sum())),
-        _counts(counted_rows),
-        {heading: tables for heading, tables in groups.items() if tables},
+def summarise(table: pd.DataFrame) -> Replication | None:
+    """What the run's studies replicate, or None if they are the user's own."""
+    rows = table.fillna({"note": "", "study": ""})
+    rows = rows[(rows["kind"] != "input") | (rows["status"] == "misprint")]
+    if rows["note"].str.startswith(SWITCHED_OFF).any():
+        rows = rows[rows["status"] != "unavailable"]
+        rows = rows[rows["source"].isin(rows["source"][rows["study"] != ""])]
+    if rows.empty:
+        return None
+    places = [_place(str(source), part) for source, part in rows.groupby("source", sort=False)]
+    return Replication(_finding(rows), places)
+
+
+def _tally(rows: pd.DataFrame) -> list[str]:
+    count = rows["status"].value_counts()
+    unexplained = rows["note"].str.startswith(UNEXPLAINED).sum()
+    known = count.get("differs", 0) - unexplained
+    parts = (
+        (unexplained, "differs without an explanation", "differ without an explanation"),
+        (count.get("reproduced", 0), "reproduces", "reproduce"),
+        (count.get("misprint", 0), "is a misprint", "are misprints"),
+        (known, "differs as noted", "differ as noted"),
+        (count.get("unavailable", 0), "cannot be checked", "cannot be checked"),
     )
+    return [counted(*part) for part in parts if part[0]]
 
 
-def _finding(rows: pd.DataFrame, unexplained: int) -> str:
-    count = rows["status"].value_counts().reindex(STATUSES, fill_value=0)
-    parts = [f"{count['reproduced']:,} reproduce"]
-    if count["misprint"]:
-        parts.append(counted(count["misprint"], "is a misprint", "are misprints"))
-    if known := count["differs"] - unexplained:
-        parts.append(f"{counted(known, 'differs', 'differ')} for known reasons")
-    if unexplained:
-        parts.append(f"{counted(unexplained, 'differs', 'differ')} without an explanation")
-    finding = (
-        f"Of {len(rows) - count['unavailable']:,} published values and claims that this run can "
-        f"check, {listed(parts)}. Another {count['unavailable']:,} cannot be checked."
-    )
+def _finding(rows: pd.DataFrame) -> str:
+    finding = f"Of {len(rows):,} published values and claims, {listed(_tally(rows))}."
     notes = rows.loc[rows["status"] == "differs", "note"].value_counts()
-    if known >= _MANY and notes.iloc[0] > count["differs"] / 2 and not unexplained:
+    if len(notes) and notes.iloc[0] > max(_MANY, notes.sum() / 2):
         reason = str(notes.index[0]).partition(". ")[0].rstrip(".")
-        finding += f" In {notes.iloc[0]} of the differences, {uncapital(reason)}."
+        if not UNEXPLAINED.startswith(reason):
+            finding += f" In {notes.iloc[0]} of the differences, {uncapital(reason)}."
     return finding
 
 
-def _counts(rows: pd.DataFrame) -> Table:
-    sources = rows["source"].unique()
-    counts = pd.crosstab(rows["source"], rows["status"])
-    counts = counts.reindex(index=sources, columns=STATUSES, fill_value=0).replace(0, math.nan)
-    columns = [Column(status.capitalize(), counts[status], 0) for status in STATUSES]
-    title = "Results and claims by source"
-    return Table("", title, "replication", [Column("Source", sources), *columns], folded=True)
-
-
-def _by_note(rows: pd.DataFrame, many: float = _MANY) -> list[Table]:
-    """A folded table for each common note, and then one table of the rows with rare notes."""
-    common = rows["note"].map(rows["note"].value_counts()) >= many
-    tables = [
-        _rows(str(note), part.drop(columns="note"), folded=True)
-        for note, part in rows[common].groupby("note", sort=False)
-    ]
-    if not common.all():
-        tables.append(_rows("Other rows" if tables else "", rows[~common], folded=False))
-    return tables
-
-
-def _rows(title: str, rows: pd.DataFrame, folded: bool) -> Table:
+def _place(source: str, rows: pd.DataFrame) -> Place:
+    rows = rows.sort_values("status", key=lambda status: status.map(STATUSES.index), kind="stable")
+    times = rows["note"][rows["note"] != ""].value_counts(sort=False)
+    marks = {note: f"[{n}]" for n, note in enumerate(times.index[times >= _MANY], 1)}
     decimals = rows["decimals"].tolist()
+    computed = [_shown(v, d + 1) for v, d in zip(rows["computed"], decimals, strict=True)]
     columns = [
-        *([] if rows["source"].eq(title).all() else [Column("Source", rows["source"])]),
         Column("Item", rows["item"]),
         Column("Published", list(map(_shown, rows["published"], decimals))),
-        Column(
-            "Computed", [_shown(v, d + 1) for v, d in zip(rows["computed"], decimals, strict=True)]
-        ),
-        *([Column("Note", rows["note"])] if "note" in rows and rows["note"].any() else []),
+        Column("Computed", computed),
+        Column("Status", rows["status"]),
+        *([Column("Note", [marks.get(n, n) for n in rows["note"]])] if len(times) else []),
     ]
-    return Table("", title, "replication", columns, folded)
+    footnotes = [f"{mark} {note}" for note, mark in marks.items()]
+    paper, _, name = source.partition(", ")
+    authors, _, year = paper.rpartition(" ")
+    return Place(
+        f"{authors} ({year})",
+        name,
+        listed(_tally(rows)),
+        bool((rows["status"] == "reproduced").all()),
+        frozenset(rows["study"]),
+        ReportTable("", "", "replication", columns, footnotes=footnotes),
+    )
 
 
 def _shown(value: Any, decimals: float) -> str:
@@ -110,5 +109,5 @@ def _shown(value: Any, decimals: float) -> str:
         return str(value)
     if math.isnan(number):
         return ""
-    text = f"{number:.4g}" if math.isnan(decimals) else rounded(number, int(decimals))
+    text = f"{number:.4g}" if math.isnan(decimals) else rounded(number, int(decimals), True)
     return text.replace("inf", "∞")

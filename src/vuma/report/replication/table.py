@@ -13,14 +13,14 @@ from vuma.report.replication import (
     properties,
     sparse,
 )
-from vuma.report.replication.measure import Measured, Study, Unavailable
+from vuma.report.replication.measure import Measured, PaperStudy, Unavailable
 from vuma.report.replication.printed import Printed
 from vuma.report.replication.published import Explanation, Published
-from vuma.report.replication.summary import UNEXPLAINED
+from vuma.report.replication.summary import SWITCHED_OFF, UNEXPLAINED
 from vuma.report.run import Run
 from vuma.report.tables import plain
 
-COLUMNS = ("source", "item", "published", "computed", "status", "note", "kind", "decimals")
+COLUMNS = ("source", "item", "published", "computed", "status", "note", "kind", "decimals", "study")
 
 _MEASURES = {
     module.__name__.rpartition(".")[2]: module
@@ -39,9 +39,9 @@ def replicate(
     """
     keys = {key for row in published for key in row.study.split()}
     off = {
-        key: f"Switched off: the config has no {key}."
+        key: f"{SWITCHED_OFF}: the config has no {key}."
         for key in keys
-        if Study(run, key).settings is None
+        if PaperStudy(run, key).settings is None
     }
     judged, changed = [], dict(off)
     for row in published:
@@ -62,9 +62,8 @@ def replicate(
         item = f"{row.item} (%)" if printed.percent else row.item
         computed = printed.in_units(measured.value) if isinstance(measured, Measured) else None
         if row.kind != "assumed":
-            rows.append(
-                (row.source, item, printed.cell, computed, *verdict, row.kind, printed.decimals)
-            )
+            about = row.kind, printed.decimals, row.study.partition(" ")[0]
+            rows.append((row.source, item, printed.cell, computed, *verdict, *about))
     return {name: [row[i] for row in rows] for i, name in enumerate(COLUMNS)}
 
 
@@ -78,7 +77,7 @@ def _measured(run: Run, row: Published) -> Measured | Unavailable:
     if not row.measure:
         return absent
     module, _, function = row.measure.partition(".")
-    study = Study(run, row.study.partition(" ")[0])
+    study = PaperStudy(run, row.study.partition(" ")[0])
     for arguments in product(*(part.split(" + ") for part in row.of.split("; ") if part)):
         try:
             value = getattr(_MEASURES[module], function)(study, *arguments)

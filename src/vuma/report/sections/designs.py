@@ -7,15 +7,17 @@ import pandas as pd
 from vuma.figures.names import words
 from vuma.report.run import Run
 from vuma.report.sections.models import model_table, probability_table
-from vuma.report.sections.section import FEW, Section, StudyReport
-from vuma.report.tables import Column, Table, filled, named
+from vuma.report.sections.section import Picture, StageReport, StudyReport
+from vuma.report.tables import Column, ReportTable, filled, named
 from vuma.report.wording import listed
 from vuma.studies.design.separation import BY_A_TIE
 
+_OPEN = 3  # models of a set, after which the page folds them
 
-def section(run: Run) -> Section:
+
+def section(run: Run) -> StageReport:
     studies = [_study(run, name) for name in run.config["designs"]]
-    return Section(
+    return StageReport(
         "designs",
         "Designs",
         "Which stimuli would tell the norms apart?",
@@ -25,7 +27,6 @@ def section(run: Run) -> Section:
         "It proves no optimum. Stimulus sheets, their key and training trials are in each "
         "design's folder under results/designs.",
         studies,
-        studies[:FEW],
     )
 
 
@@ -41,13 +42,15 @@ def _finding(pairs: pd.DataFrame) -> str:
     )
 
 
-def _models(run: Run, name: str) -> list[Table]:
+def _models(run: Run, name: str) -> list[ReportTable]:
     if not run.models[name].is_dir():
         return model_table(run, name, f"designs/{name}/model", folded=False)
     return [
         replace(table, name=f"model_{number}", title=f"{stem}. {table.title}")
         for number, (stem, model) in enumerate(run.environments(name).items(), 1)
-        for table in probability_table(model, f"designs/{name}/models/{stem}", folded=number > FEW)
+        for table in probability_table(
+            model, f"designs/{name}/models/{stem}", folded=number > _OPEN
+        )
     ]
 
 
@@ -65,6 +68,10 @@ def _study(run: Run, name: str) -> StudyReport:
     )
     tables = [
         *_models(run, name),
-        Table("separation", "The separation of each pair of norms", source, columns, folded=True),
+        ReportTable(
+            "separation", "The separation of each pair of norms", source, columns, folded=True
+        ),
     ]
-    return StudyReport(name, _finding(pairs), tables, [f"designs_{name}"])
+    shows = "Each norm's ranks of the questions, beside bars for each pair of norms' separation"
+    figure = Picture(f"designs_{name}", shows, [f"designs/{name}/predictions", source])
+    return StudyReport(run.label("designs", name), _finding(pairs), tables, [figure])

@@ -2,14 +2,14 @@
 
 from vuma.figures.names import words
 from vuma.report.run import Run
-from vuma.report.sections.section import Section, StudyReport
-from vuma.report.tables import Column, Table, named, setting_columns, setting_text, varying
+from vuma.report.sections.section import Picture, StageReport, StudyReport
+from vuma.report.tables import Column, ReportTable, named, setting_columns, setting_text, varying
 from vuma.report.wording import counted, percent
 
 
-def section(run: Run) -> Section:
+def section(run: Run) -> StageReport:
     studies = [_study(run, name) for name in run.config["environments"]]
-    return Section(
+    return StageReport(
         "environments",
         "Random environments",
         "How often do the norms disagree?",
@@ -17,7 +17,6 @@ def section(run: Run) -> Section:
         "probabilities. Two norms disagree when they order a pair of questions oppositely. A tie "
         "is neither agreement nor disagreement. Standard errors (SE) are over trials.",
         studies,
-        studies[:1],
     )
 
 
@@ -32,8 +31,11 @@ def _study(run: Run, name: str) -> StudyReport:
     if not most["share"]:
         finding = f"No two norms disagree in {among}."
     elif swept:
-        low, high = (f"{percent(r['share'])} ({setting_text(r, swept)})" for r in (least, most))
-        finding = f"Of {among}, the share in which some norms disagree runs from {low} to {high}."
+        low, high = (f"with {setting_text(row, swept)}" for row in (least, most))
+        finding = (
+            f"Some norms disagree on which of two questions is better in {percent(least['share'])} "
+            f"of {among} {low}, and in {percent(most['share'])} {high}."
+        )
     else:
         pair = pairs.iloc[pairs["disagree"].argmax()]
         finding = (
@@ -58,9 +60,21 @@ def _study(run: Run, name: str) -> StudyReport:
         Column("SE", pairs["disagree_se"] * 100, 2),
     ]
     tables = [
-        Table("trials", "Trials with a disagreement", trials_file, by_trial),
-        Table("pairs", "Pairs of questions, by pair of norms", pairs_file, by_pair, folded=True),
+        ReportTable("trials", "Trials with a disagreement", trials_file, by_trial),
+        ReportTable(
+            "pairs", "Pairs of questions, by pair of norms", pairs_file, by_pair, folded=True
+        ),
     ]
-    return StudyReport(
-        name, finding, tables, [f"environments_{name}_{k}" for k in ("sweep", "pairs")]
-    )
+    figures = [
+        Picture(
+            f"environments_{name}_sweep",
+            "Chart of the share of environments with a disagreement, as the settings vary",
+            [trials_file],
+        ),
+        Picture(
+            f"environments_{name}_pairs",
+            "Chart of how often each pair of norms disagrees or ties",
+            [pairs_file],
+        ),
+    ]
+    return StudyReport(run.label("environments", name), finding, tables, figures)

@@ -4,15 +4,15 @@ import pandas as pd
 
 from vuma.figures.names import words
 from vuma.report.run import Run
-from vuma.report.tables import Column, Table, filled, named
-from vuma.report.wording import counted, percent
+from vuma.report.sections.account import Account
+from vuma.report.tables import Column, ReportTable, filled, named
+from vuma.report.wording import counted, listed, percent
 
 
-def games(run: Run, folder: str) -> tuple[list[str], list[Table]]:
-    """The sentences and tables for the study whose results are in `folder`."""
+def games(run: Run, folder: str) -> Account:
     summary, rows = run.table(f"{folder}/summary").iloc[0], run.table(f"{folder}/efficiency")
     if summary["response"] != "choice" or summary["averaged"]:
-        return [], []
+        return Account()
     columns = [
         Column("Condition", rows["condition"]),
         named("Norm", rows["norm"]),
@@ -22,8 +22,16 @@ def games(run: Run, folder: str) -> tuple[list[str], list[Table]]:
         Column("Useless (%)", 100 * rows["useless_share"], 1),
     ]
     title = "Efficiency: the usefulness of the question asked, over that of the best on offer"
-    tables = [Table("efficiency", title, f"{folder}/efficiency", columns, folded=len(rows) > 12)]
-    sentences = [
+    tables = [
+        ReportTable("efficiency", title, f"{folder}/efficiency", columns, folded=len(rows) > 12)
+    ]
+    everyone = rows[(rows["condition"] == rows["condition"][0]) & rows["efficiency"].notna()]
+    reached = listed(
+        f"{row['efficiency']:.2f} under {words(row['norm'])} ({row['random_efficiency']:.2f})"
+        for _, row in everyone.iterrows()
+    )
+    sentences = [f"Mean efficiency (and a random asker's) was {reached}."] * bool(reached)
+    sentences += [
         f"On average, {percent(rows['useless_share'][0])} of a person's questions were useless."
     ]
     if len(lengths := run.table(f"{folder}/lengths")):
@@ -32,7 +40,14 @@ def games(run: Run, folder: str) -> tuple[list[str], list[Table]]:
     ended = run.table(f"{folder}/games")["ended"]
     for reason, times in ended[ended.notna() & (ended != "")].value_counts().items():
         sentences.append(f"{counted(times, 'game')} ended early, since {reason}.")
-    return sentences, tables
+    methods = [
+        "A choice's efficiency was its usefulness over that of the best question on offer, "
+        "averaged within and then over people. A question was useless if no answer to it could "
+        "change the belief."
+    ]
+    if len(ended):
+        methods.append("Games were replayed, to score each question in the asker's own state.")
+    return Account([], sentences, methods, tables)
 
 
 def _lengths(lengths: pd.DataFrame) -> list[str]:
@@ -44,11 +59,12 @@ def _lengths(lengths: pd.DataFrame) -> list[str]:
     span = " to ".join(dict.fromkeys(f"{mean:.1f}" for mean in (means.min(), means.max())))
     plan = "the optimal plan" if best["proved"].iloc[0] is True else "the best plan found"
     return [
-        f"A solved game took {span} questions, where {plan} needs {best['questions'].iloc[0]:.1f}."
+        f"A solved game took {span} questions on average{', by condition' * (len(people) > 1)}, "
+        f"where {plan} needs {best['questions'].iloc[0]:.1f}."
     ]
 
 
-def _length_table(folder: str, lengths: pd.DataFrame) -> Table:
+def _length_table(folder: str, lengths: pd.DataFrame) -> ReportTable:
     names = {"people": "Participants", "optimal": "Best plan"}
     columns = filled(
         Column("Model", lengths["model"]),
@@ -58,4 +74,4 @@ def _length_table(folder: str, lengths: pd.DataFrame) -> Table:
         Column("Questions", lengths["questions"], 2),
         Column("Standard error", lengths["questions_se"], 2),
     )
-    return Table("lengths", "The length of solved games", f"{folder}/lengths", columns)
+    return ReportTable("lengths", "The length of solved games", f"{folder}/lengths", columns)

@@ -8,14 +8,14 @@ import pandas as pd
 
 from vuma.figures.names import capital, words
 from vuma.report.run import Run
-from vuma.report.sections.section import Section, StudyReport
-from vuma.report.tables import Column, Table, named
+from vuma.report.sections.section import Picture, StageReport, StudyReport
+from vuma.report.tables import Column, ReportTable, named
 
 _SOURCE = "limiting_cases/cases"
 _PRINTED_PRIORS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.995)  # the rows of Nelson's Tables B1 to B6
 
 
-def section(run: Run) -> Section:
+def section(run: Run) -> StageReport:
     pairs = run.table(_SOURCE).groupby(["norm_a", "norm_b"], sort=False)
     peaks = run.table(_SOURCE).loc[pairs["dstr"].idxmax()]
     strongest, mildest = (peaks.iloc[i] for i in (peaks["dstr"].argmax(), peaks["dstr"].argmin()))
@@ -26,21 +26,21 @@ def section(run: Run) -> Section:
         finding += f" That {_pair(mildest)} peaks at {mildest['dstr']:.1f}."
     columns = [named("Prefers a", peaks["norm_a"]), named("Prefers b", peaks["norm_b"])]
     tables = [
-        Table("peaks", "Each pair's strongest disagreement", _SOURCE, columns + _case(peaks)),
+        ReportTable("peaks", "Each pair's strongest disagreement", _SOURCE, columns + _case(peaks)),
         *(_by_prior(str(a), str(b), cases) for (a, b), cases in pairs),
     ]
-    studies = [StudyReport("", finding, tables, ["limiting_cases"])]
-    return Section(
+    shows = "Line chart of the strongest disagreement at each prior, for each pair of norms"
+    figure = Picture("limiting_cases", shows, [_SOURCE])
+    study = StudyReport(run.label("limiting_cases", ""), finding, tables, [figure])
+    return StageReport(
         "limiting_cases",
         "Limiting cases",
         "How strongly can two norms disagree?",
         "A norm's preference between two questions is its difference in usefulness, as a "
-        "percentile of such differences in random environments. Disagreement strength (DStr) is "
-        "the geometric mean of two opposite preferences. At each prior, a search finds the "
+        "percentile of such differences in random environments. At each prior, a search finds the "
         "questions a and b with the highest DStr. The tables give their chance of a yes under "
         "the first and the second hypothesis.",
-        studies,
-        studies,
+        [study],
     )
 
 
@@ -57,7 +57,7 @@ def _case(cases: pd.DataFrame) -> list[Column]:
     ]
 
 
-def _by_prior(a: str, b: str, cases: pd.DataFrame) -> Table:
+def _by_prior(a: str, b: str, cases: pd.DataFrame) -> ReportTable:
     """One pair's cases with every norm's preference, at Nelson's priors or as many others."""
     printed = cases["prior"].isin(_PRINTED_PRIORS)
     if printed.sum() == len(_PRINTED_PRIORS):
@@ -72,4 +72,4 @@ def _by_prior(a: str, b: str, cases: pd.DataFrame) -> Table:
     ]
     name = re.sub(r"[^\w.-]+", "_", f"{a}-{b}")
     title = f"{capital(words(a))} (prefers a) against {words(b)}, with each norm's preference for a"
-    return Table(name, title, _SOURCE, _case(cases) + preferences, folded=True)
+    return ReportTable(name, title, _SOURCE, _case(cases) + preferences, folded=True)

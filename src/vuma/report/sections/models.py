@@ -5,8 +5,8 @@ import numpy as np
 from vuma.beliefs import BeliefModel
 from vuma.figures.names import capital, words
 from vuma.report.run import Run
-from vuma.report.sections.section import FEW, Section, StudyReport
-from vuma.report.tables import Column, Table, filled
+from vuma.report.sections.section import Picture, StageReport, StudyReport
+from vuma.report.tables import Column, ReportTable, filled
 from vuma.report.wording import listed
 from vuma.ties import best
 
@@ -15,39 +15,39 @@ _SMALL_FILE = 100_000  # bytes. A larger model is not read again only to find it
 _LARGE_RESULT = 5_000_000  # bytes, and far more answers than anyone would read
 
 
-def section(run: Run) -> Section:
+def section(run: Run) -> StageReport:
     names = run.config["models"]
     studies = [_study(run, name) for name in names]
-    disputed = [study for study in studies if not _agreed(_best_questions(run, study.name))]
+    disputed = [s.label for s in studies if not _agreed(_best_questions(run, s.label.name))]
     overview = f"The norms agree on the most useful question in all {len(names)} belief models."
     if disputed:
         overview = (
             f"The norms disagree on the most useful question in {len(disputed)} of {len(names)} "
-            f"belief models: {listed(study.name for study in disputed)}."
+            f"belief models: {listed(f'“{label}”' for label in disputed)}."
         )
-    return Section(
+    shows = "Heat maps of the rank that each norm gives each question, one for each belief model"
+    return StageReport(
         "models",
         "Belief models",
         "Which question does each norm find most useful?",
-        "Bayes' rule gives the beliefs after each answer, and each norm scores the change. "
-        "Information is in bits, and log diagnosticity is in base 10. Beyond two hypotheses, "
-        "the diagnosticities are means over pairs of them. A norm that cannot score a model is "
-        "left out.",
+        "Bayes' rule turns a belief model's prior into beliefs after each answer. Each norm scores "
+        "the change. Information is in bits, and log diagnosticity is in base 10. Beyond two "
+        "hypotheses, the diagnosticities are means over pairs of them. A norm that cannot score a "
+        "model is left out.",
         studies,
-        (disputed or studies)[:FEW],
         overview if len(names) > 1 else "",
-        ["models"],
+        [Picture("models", shows, [f"models/{name}/questions" for name in names])],
     )
 
 
-def model_table(run: Run, name: str, source: str, folded: bool) -> list[Table]:
+def model_table(run: Run, name: str, source: str, folded: bool) -> list[ReportTable]:
     """The model's probabilities and payoffs, if a table can show them."""
     if run.models[name].stat().st_size > _SMALL_FILE:
         return []
     return probability_table(run.model(name), source, folded)
 
 
-def probability_table(model: BeliefModel, source: str, folded: bool) -> list[Table]:
+def probability_table(model: BeliefModel, source: str, folded: bool) -> list[ReportTable]:
     if len(model.hypotheses) > _MOST_HYPOTHESES:
         return []
     cells = [(q, a) for q, answers in enumerate(model.answers) for a in range(len(answers))]
@@ -62,7 +62,7 @@ def probability_table(model: BeliefModel, source: str, folded: bool) -> list[Tab
         ),
     ]
     title = "The prior, and each answer's probability under each hypothesis"
-    tables = [Table("model", title, source, columns, folded)]
+    tables = [ReportTable("model", title, source, columns, folded)]
     if paid := model.payoffs:
         decimals = next((d for d in range(4) if (paid.values == paid.values.round(d)).all()), 4)
         by_hypothesis = zip(model.hypotheses, paid.values.T, strict=True)
@@ -71,7 +71,7 @@ def probability_table(model: BeliefModel, source: str, folded: bool) -> list[Tab
             *(Column(h, column, decimals, tiny=True) for h, column in by_hypothesis),
         ]
         title = "What each decision pays under each hypothesis"
-        tables.append(Table("payoffs", title, source, columns, folded))
+        tables.append(ReportTable("payoffs", title, source, columns, folded))
     return tables
 
 
@@ -84,20 +84,26 @@ def _study(run: Run, name: str) -> StudyReport:
     ]
     title = "Each question's usefulness, with each norm's best in bold"
     tables = [
-        Table("questions", title, source, [Column("Question", questions["question"]), *columns]),
+        ReportTable(
+            "questions", title, source, [Column("Question", questions["question"]), *columns]
+        ),
         *_answer_table(run, f"models/{name}/answers"),
         *model_table(run, name, "", folded=True),
     ]
-    return StudyReport(name, _finding(questions["question"].tolist(), chosen), tables)
+    return StudyReport(
+        run.label("models", name), _finding(questions["question"].tolist(), chosen), tables
+    )
 
 
-def _answer_table(run: Run, source: str) -> list[Table]:
+def _answer_table(run: Run, source: str) -> list[ReportTable]:
     if run.results[f"{source}.csv"].stat().st_size > _LARGE_RESULT:
         return []
     answers = run.table(source)
     names = [Column(column.capitalize(), answers[column]) for column in answers.columns[:2]]
     values = (Column(capital(words(n)), answers[n], 3, tiny=True) for n in answers.columns[2:])
-    return [Table("answers", "Each answer's usefulness", source, names + filled(*values), True)]
+    return [
+        ReportTable("answers", "Each answer's usefulness", source, names + filled(*values), True)
+    ]
 
 
 def _best_questions(run: Run, name: str) -> dict[str, frozenset[int]]:

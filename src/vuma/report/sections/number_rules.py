@@ -1,25 +1,24 @@
 """The report on the number rules that people listed."""
 
 from vuma.report.run import Run
-from vuma.report.sections.section import FEW, Section, StudyReport
-from vuma.report.tables import Column, Table, filled
+from vuma.report.sections.section import Picture, StageReport, StudyReport
+from vuma.report.tables import Column, ReportTable, filled
 from vuma.report.wording import counted, percent
 
 _SCOPES = {"shared": "Shared rules", "all": "All rules"}
 
 
-def section(run: Run) -> Section:
+def section(run: Run) -> StageReport:
     studies = [_study(run, name) for name in run.config["number_rules"]]
-    return Section(
+    return StageReport(
         "number_rules",
         "Number rules",
         "Are the rules that people think of sparse?",
-        "A rule's sparsity is the share of the numbers in the range that fit it, counted from "
-        "its definition. A class such as multiples of X weights its members by 1/rank. A rule "
-        "that rests on private knowledge has no sparsity. Shared rules are those that several "
-        "people listed.",
+        "People listed rules that numbers might follow, such as “even”. The numbers that fit each "
+        "are counted from its definition. A class such as multiples of X weights its members by "
+        "1/rank. A rule that rests on private knowledge has no sparsity. Shared rules are those "
+        "that several people listed.",
         studies,
-        studies[:FEW],
     )
 
 
@@ -50,7 +49,9 @@ def _study(run: Run, name: str) -> StudyReport:
         Column("Weighted inversely", summary["inverse_count_weighted_mean"], 4),
     )
     tables = [
-        Table("summary", "Mean sparsity", summary_file, means),
-        Table("rules", "Each rule's sparsity", rules_file, by_rule, folded=True),
+        ReportTable("summary", "Mean sparsity", summary_file, means),
+        ReportTable("rules", "Each rule's sparsity", rules_file, by_rule, folded=True),
     ]
-    return StudyReport(name, finding, tables, [f"number_rules_{name}"])
+    shows = "Bar chart of the share of numbers that fit each rule"
+    figure = Picture(f"number_rules_{name}", shows, [rules_file])
+    return StudyReport(run.label("number_rules", name), finding, tables, [figure])

@@ -7,8 +7,16 @@ import pandas as pd
 
 from vuma.figures.names import words
 from vuma.report.run import Run
-from vuma.report.sections.section import Section, StudyReport
-from vuma.report.tables import Column, Table, filled, named, setting_columns, setting_text, varying
+from vuma.report.sections.section import Picture, StageReport, StudyReport
+from vuma.report.tables import (
+    Column,
+    ReportTable,
+    filled,
+    named,
+    setting_columns,
+    setting_text,
+    varying,
+)
 from vuma.report.wording import listed, percent, uncapital
 
 _SETTINGS = ("budget", "confidence", "hypotheses", "questions", "sparsity", "priors")
@@ -28,9 +36,9 @@ _COLUMNS = {  # header, factor and decimals
 }
 
 
-def section(run: Run) -> Section:
+def section(run: Run) -> StageReport:
     studies = [_study(run, name) for name in run.config["plans"]]
-    return Section(
+    return StageReport(
         "plans",
         "Plans",
         "What is lost by looking only one question ahead?",
@@ -38,7 +46,6 @@ def section(run: Run) -> Section:
         "far. Its ties go to the cheapest question, and then to the first in the file. Branch and "
         "bound finds the optimal plan. If it runs out of nodes, its plan is only the best found.",
         studies,
-        studies[:1],
     )
 
 
@@ -69,8 +76,17 @@ def _study(run: Run, name: str) -> StudyReport:
         ),
     )
     trees = [f"_{number + 1}" for number in range(len(goals))] or [""]
-    figures = [f"plans_{name}_summary", *(f"plans_{name}_trees{ending}" for ending in trees)]
-    return StudyReport(name, finding, [Table("summary", "The plans", source, columns)], figures)
+    shows = "Tree diagrams of the question that each plan asks after each answer"
+    figures = [
+        Picture(f"plans_{name}_summary", "Charts of each greedy plan beside the best", [source]),
+        *(Picture(f"plans_{name}_trees{end}", shows, [f"plans/{name}/trees"]) for end in trees),
+    ]
+    return StudyReport(
+        run.label("plans", name),
+        finding,
+        [ReportTable("summary", "The plans", source, columns)],
+        figures,
+    )
 
 
 def _priced(summary: pd.DataFrame) -> bool:

@@ -4,17 +4,22 @@ import pandas as pd
 
 from vuma.figures.names import words
 from vuma.report.run import Run
-from vuma.report.sections.section import FEW, Section, StudyReport
-from vuma.report.tables import Column, Table, filled, named
+from vuma.report.sections.section import Picture, StageReport, StudyReport
+from vuma.report.tables import Column, ReportTable, filled, named
 from vuma.report.wording import counted, listed, percent
 
 _TARGET = 0.8  # the finding quotes the target nearest to this
+_FIGURES = {
+    "separation": "Chart of how well each model separates each pair of norms",
+    "curves": "Line charts of power against the number of simulated participants, for each norm",
+    "recovery": "Heat maps of the norm that simulated studies name, by the norm that was followed",
+}
 _RESPONSES = {"rank": "ranking", "choice": "choice"}
 
 
-def section(run: Run) -> Section:
+def section(run: Run) -> StageReport:
     studies = [_study(run, name) for name in run.config["power"]]
-    return Section(
+    return StageReport(
         "power",
         "Power",
         "How many participants does a design need?",
@@ -24,7 +29,6 @@ def section(run: Run) -> Section:
         "difference in its share. A sample size is the smallest of those tried that reaches the "
         "target. Nobody knows beforehand which norm people follow, so plan for the worst.",
         studies,
-        studies[:FEW],
     )
 
 
@@ -42,9 +46,14 @@ def _study(run: Run, name: str) -> StudyReport:
         Column("Note", last["note"]),
     )
     title = "Participants needed, from simulated studies"
-    figures = [f"power_{name}_{kind}" for kind in ("separation", "curves", "recovery")]
+    figures = [
+        Picture(f"power_{name}_{kind}", shows, [f"power/{name}/{kind}"])
+        for kind, shows in _FIGURES.items()
+    ]
     text = finding(sizes, run.table(f"power/{name}/curves"))
-    return StudyReport(name, text, [Table("sizes", title, source, columns)], figures)
+    return StudyReport(
+        run.label("power", name), text, [ReportTable("sizes", title, source, columns)], figures
+    )
 
 
 def finding(sizes: pd.DataFrame, curves: pd.DataFrame) -> str:
@@ -54,7 +63,7 @@ def finding(sizes: pd.DataFrame, curves: pd.DataFrame) -> str:
     target = min(sizes["target"], key=lambda target: abs(target - _TARGET))
     rows = sizes[(sizes["noise"] == noise) & (sizes["target"] == target)]
     needs = " ".join(
-        f"Model {model}, with {_task(own)} a person, {_needs(own)}."
+        f"“{model}”, with {_task(own)} a person, {_needs(own)}."
         for model, own in rows.groupby("model", sort=False)
     )
     noise_models = rows["noise_model"].unique()

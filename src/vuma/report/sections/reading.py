@@ -1,29 +1,52 @@
-"""The report on what was read from a study's files, and what was left out."""
+"""The report on who took part, what was read from a study's files, and what was left out."""
 
 from vuma.report.run import Run
-from vuma.report.tables import Column, Table
+from vuma.report.sections.account import Account
+from vuma.report.tables import Column, ReportTable
 from vuma.report.wording import counted
 
+_RESPONSES = {
+    "rank": ("ranking",),
+    "ordering": ("ranking",),
+    "rating": ("set of ratings", "sets of ratings"),
+}
 
-def reading(run: Run, folder: str) -> tuple[list[str], list[Table]]:
-    """The sentences and tables for the study whose results are in `folder`."""
+
+def reading(run: Run, folder: str, simulated: bool) -> Account:
+    """Its `results` are for the researcher to check, and not for a paper."""
     summary = run.table(f"{folder}/summary").iloc[0]
     read = run.table(f"{folder}/reading").astype(str)
     said = dict(zip(read["item"], read["value"], strict=True))
     columns = [Column("Item", read["item"]), Column("Value", read["value"])]
-    table = Table("reading", "What was read", f"{folder}/reading", columns)
-    findings = [f"The responses were read from {said['Responses']}."]
-    if "Not used" in said:
-        findings.append(f"These columns may matter, but were not used: {said['Not used']}.")
-    if not summary["excluded_responses"]:
-        return findings + ["No response was excluded."] * (not summary["averaged"]), [table]
-    finding = (
-        f"{counted(summary['excluded_responses'], 'response was', 'responses were')} excluded, "
-        f"which leaves out {counted(summary['excluded_people'], 'person', 'people')} entirely."
+    account = Account(
+        results=[f"The responses were read from {said['Responses']}."],
+        tables=[ReportTable("reading", "What was read", f"{folder}/reading", columns, True)],
     )
+    if "Not used" in said:
+        account.finding.append(f"These columns may matter, but were not used: {said['Not used']}.")
+
+    people = counted(summary["people"], "simulated " * simulated + "participant")
+    if summary["averaged"]:
+        account.methods.append("The data are means over " + "simulated " * simulated + "people.")
+    else:
+        kind = _RESPONSES.get(summary["response"], [summary["response"]])
+        responses = counted(summary["responses"], *kind)
+        models = counted(summary["models"], "belief model")
+        account.methods.append(f"The data are {responses} of questions in {models}, from {people}.")
+    if unreported := summary["unreported"]:
+        account.methods.append(f"Of these, {unreported:,} are known only to match no norm.")
+
+    if not summary["excluded_responses"]:
+        account.results.append("None of those in the file was excluded.")
+        return account
+    excluded = counted(summary["excluded_responses"], "response was", "responses were")
+    lost = counted(summary["excluded_people"], "person", "people")
+    account.methods.append(f"Besides, {excluded} excluded, which leaves out {lost} entirely.")
+    account.finding.append(f"{excluded} excluded.")
     exclusions = run.table(f"{folder}/exclusions")
     reasons = exclusions["reason"].str.replace(r" \(file \d+\)$", "", regex=True)
     counts = exclusions["people"].groupby(reasons).sum().sort_values(ascending=False, kind="stable")
     columns = [Column("Reason", counts.index), Column("Responses", counts, 0)]
-    excluded = Table("exclusions", "Excluded responses", f"{folder}/exclusions", columns)
-    return [*findings, finding], [table, excluded]
+    title = "Excluded responses"
+    account.tables.append(ReportTable("exclusions", title, f"{folder}/exclusions", columns))
+    return account

@@ -1,36 +1,40 @@
-"""What the report holds on one stage."""
+"""What the report holds on one stage, and on each of its studies."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
-from vuma.report.tables import Table
+from vuma.report.run import Label
+from vuma.report.tables import ReportTable
 
-FEW = 3  # studies
+
+@dataclass(frozen=True)
+class Picture:
+    """A figure, if the run drew it: what it `shows`, and the results that hold its `numbers`."""
+
+    name: str
+    shows: str
+    numbers: Sequence[str]
 
 
 @dataclass(frozen=True)
 class StudyReport:
-    """One study's finding and tables, and the names of its figures, whichever the run drew."""
+    """A short finding, which can stand alone, and then all that it rests on."""
 
-    name: str
+    label: Label
     finding: str
-    tables: Sequence[Table]
-    figures: Sequence[str] = ()
+    tables: Sequence[ReportTable]
+    figures: Sequence[Picture] = ()
+    paragraphs: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by their heading
 
 
 @dataclass(frozen=True)
-class Section:
-    """The `featured` studies open the page with their findings, unless an `overview` does."""
+class StageReport:
+    """The `overview` and the `figures` are of all the studies together."""
 
     stage: str
     title: str
     question: str
     method: str
     studies: Sequence[StudyReport]
-    featured: Sequence[StudyReport]
     overview: str = ""
-    figures: Sequence[str] = ()  # of all the studies together
-
-    def folds(self, study: StudyReport) -> bool:
-        """Whether the page shows only the study's finding, until the reader opens it."""
-        return len(self.studies) > FEW and all(study is not other for other in self.featured)
+    figures: Sequence[Picture] = ()

@@ -4,8 +4,8 @@ import pandas as pd
 
 from vuma.figures.names import capital, words
 from vuma.report.run import Run
-from vuma.report.sections.section import Section, StudyReport
-from vuma.report.tables import Column, Table, named, setting_columns, setting_text, varying
+from vuma.report.sections.section import Picture, StageReport, StudyReport
+from vuma.report.tables import Column, ReportTable, named, setting_columns, setting_text, varying
 from vuma.report.wording import counted, listed, uncapital
 from vuma.studies.intervals import Z95
 
@@ -18,19 +18,17 @@ _RIVALS = {
 _SPELT_OUT = 2  # settings, each of which then gets a sentence
 
 
-def section(run: Run) -> Section:
+def section(run: Run) -> StageReport:
     studies = [_study(run, name) for name in run.config["sparse"]]
-    return Section(
+    return StageReport(
         "sparse",
         "Sparse spaces",
         "When is it best to ask for a yes?",
         "A simulated learner holds a few of the rules that are still possible, and asks yes/no "
-        "queries until none separates the rest. The positive test asks what most of the held "
-        "rules affirm, the negative test what fewest do, and limited bisection what half do. The "
-        "optimal strategy minimises expected entropy, one query ahead. Every strategy plays the "
-        "same games. A shuffled copy of a space has its sparsity without its correlations.",
+        "queries until none separates the rest, as in Perfors and Navarro (2009). Every strategy "
+        "for choosing the queries plays the same games. A space is a table of rules by queries, "
+        "and a shuffled copy has its sparsity without its correlations.",
         studies,
-        studies[:1],
     )
 
 
@@ -44,7 +42,7 @@ def _study(run: Run, name: str) -> StudyReport:
         shuffled = run.table(copy)
         findings.append(
             f"The space's sparsity is {summary['sparsity'].iloc[0]:.2f}. On a shuffled copy, "
-            + uncapital(_finding(shuffled, swept))
+            + (uncapital(_finding(shuffled, swept)) if swept else f"the {_means(shuffled)}.")
         )
         tables.append(_table("shuffled", "The same on the shuffled copy", copy, shuffled, swept))
     if len(alike := run.table(f"sparse/{name}/inseparable")):
@@ -53,14 +51,27 @@ def _study(run: Run, name: str) -> StudyReport:
         members = alike.groupby("group")["hypothesis"].agg(lambda names: listed(names, 12))
         columns = [Column("Group", members.index, 0), Column("Rows", members)]
         title = "Rows that no query separates"
-        tables.append(Table("inseparable", title, f"sparse/{name}/inseparable", columns, True))
-    figures = [f"sparse_{name}_{kind}" for kind in ("curves", "sweep")]
-    return StudyReport(name, " ".join(findings), tables, figures)
+        tables.append(
+            ReportTable("inseparable", title, f"sparse/{name}/inseparable", columns, True)
+        )
+    figures = [
+        Picture(
+            f"sparse_{name}_curves",
+            "Line charts of the rules that remain after each query, a line for each strategy",
+            [f"sparse/{name}/curves", f"sparse/{name}/shuffled/curves"],
+        ),
+        Picture(
+            f"sparse_{name}_sweep",
+            "Charts of the queries that each strategy needs as the settings vary",
+            [source, copy],
+        ),
+    ]
+    return StudyReport(run.label("sparse", name), " ".join(findings), tables, figures)
 
 
 def _finding(summary: pd.DataFrame, swept: list[str]) -> str:
     if not swept:
-        return f"The {_means(summary)}."
+        return f"To find a secret rule in simulated games, the {_means(summary)}."
     settings = [part for _, part in summary.groupby(swept, sort=False)]
     if len(settings) <= _SPELT_OUT:
         return " ".join(
@@ -84,7 +95,9 @@ def _means(summary: pd.DataFrame) -> str:
     return f"positive test takes {means['positive_test']:.1f} queries on average, against {rivals}"
 
 
-def _table(name: str, title: str, source: str, summary: pd.DataFrame, swept: list[str]) -> Table:
+def _table(
+    name: str, title: str, source: str, summary: pd.DataFrame, swept: list[str]
+) -> ReportTable:
     if swept:
         strategies = summary.groupby("strategy", sort=False)
         columns = [
@@ -99,4 +112,6 @@ def _table(name: str, title: str, source: str, summary: pd.DataFrame, swept: lis
             Column("Beyond the positive test", summary["extra_queries"], 2),
             Column("Paired SE", summary["extra_queries_se"], 3),
         ]
-    return Table(name, f"{title} ({counted(summary['games'].iloc[0], 'game')})", source, columns)
+    return ReportTable(
+        name, f"{title} ({counted(summary['games'].iloc[0], 'game')})", source, columns
+    )

@@ -12,7 +12,7 @@ from vuma.report.sections import (
     power,
     sparse,
 )
-from vuma.report.sections.section import Section
+from vuma.report.sections.section import StageReport
 
 STAGES = {
     "models": models.section,
@@ -27,6 +27,6 @@ STAGES = {
 }
 
 
-def sections(run: Run) -> list[Section]:
+def sections(run: Run) -> list[StageReport]:
     """A section for each stage in `run.config`, which maps a stage to its studies' names."""
     return [section(run) for stage, section in STAGES.items() if stage in run.config]

@@ -1,5 +1,6 @@
 """A study's verdict on the norms, in sentences. Whatever undermines it comes first."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -10,39 +11,51 @@ from vuma.behaviour.groups import RANDOM
 from vuma.behaviour.verdict import DECISIVE, Outcome
 from vuma.figures.names import capital, words
 from vuma.report.run import Run
-from vuma.report.wording import counted, listed, percent
+from vuma.report.wording import counted, listed, percent, probability, stated
 
 
 def group_words(group: str, norms: pd.DataFrame) -> str:
     """Such as "information gain or KL distance". `norms` is the study's table of them."""
-    members = norms["norm"][norms["group"] == group].tolist()
+    first, *others = members = _members(group, norms)
+    if len(others) > 2:
+        return f"{first} or any of {len(others)} norms like it"
+    return " or ".join(members)
+
+
+def _members(group: str, norms: pd.DataFrame) -> list[str]:
+    """A group's norms, in words. A family counts as one."""
     if group == RANDOM:
-        return "random responding"
+        return ["random responding"]
+    members = norms["norm"][norms["group"] == group].tolist()
     if group == " / ".join(members):
-        if len(members) > 3:
-            return f"{words(members[0])} or any of {len(members) - 1} norms like it"
-        return " or ".join(map(words, members))
-    return f"the family {words(group)}"
+        return list(map(words, members))
+    return [f"the family {words(group)}"]
 
 
-def verdict(run: Run, folder: str) -> list[str]:
-    """The sentences for the study whose results are in `folder`."""
-    study = _Study(run, folder)
+def verdict(run: Run, folder: str) -> tuple[list[str], list[str]]:
+    """The short finding, and the results in full, of the study whose results are in `folder`."""
+    study = _Wording(run, folder)
     summary = study.summary
     if summary["verdict"] == Outcome.NO_PREDICTION:
-        return [
+        finding = (
             "No listed norm predicts anything here: each finds all the questions equally useful. "
             "So the study cannot say what people follow."
-        ]
+        )
+        return [finding], [finding]
     if summary["verdict"] == Outcome.NOT_CONVERGED:
-        return [
+        finding = (
             f"There is no verdict, because the fit did not converge (R-hat {summary['r_hat']:.2f}, "
-            f"which must be under {CONVERGED}). Do not use the shares. Fewer norms may help."
-        ]
-    return list(filter(None, [*study.lead(), *study.meaning(), study.beaten(), *study.checks()]))
+            f"which must be under {CONVERGED}). Do not use the shares."
+        )
+        return [finding, "Fewer norms may help."], [finding]
+    (first, *lead), unlisted = study.lead(), study.unlisted()
+    lead += [study.beaten(), study.only_avoids_useless()]
+    short = [first, *lead, unlisted if summary["verdict"] == Outcome.LEADER else ""]
+    full = [first, *study.evidence(), *lead, unlisted, *study.checks()]
+    return list(filter(None, short)), list(filter(None, full))
 
 
-class _Study:
+class _Wording:
     def __init__(self, run: Run, folder: str) -> None:
         self.summary: pd.Series[Any] = run.table(f"{folder}/summary").iloc[0]
         self.norms, self.groups, self.fit, self.noise, self.pairs = (
@@ -63,10 +76,8 @@ class _Study:
         summary, closest = self.summary, self.summary["closest_group"]
         if summary["verdict"] == Outcome.MISFIT:
             return [
-                "The listed norms do not account for these responses, so none is named. "
-                + self.gap(),
-                self.unexplained(),
-                f"Of those listed, {self.name(closest)} is only the closest.",
+                "The listed norms do not account for these responses, so none leads.",
+                f"{capital(self.name(closest))} only comes closest.",
             ]
         if summary["leading_group"] == RANDOM:
             return [
@@ -86,10 +97,18 @@ class _Study:
             f"The largest estimated share, {self.share(top)}, is for {self.name(top)}.",
         ]
         if summary["verdict"] == Outcome.NOISE_MODEL:
-            sentences.append(
-                f"Its lead depends on the noise model: {listed(map(self.finds, self.noise.index))}."
-            )
+            found = listed(map(self.finds, self.noise.index))
+            sentences.append(f"Whether one leads depends on the noise model: {found}.")
         return sentences
+
+    def evidence(self) -> list[str]:
+        """The numbers behind the first sentence."""
+        if self.summary["verdict"] == Outcome.MISFIT:
+            return [self.gap(), self.unexplained()]
+        top = self.groups["protected_exceedance"].max()
+        if self.summary["verdict"] == Outcome.LEADER:
+            return [f"Its protected exceedance probability is {probability(top)}."]
+        return [f"The highest protected exceedance probability is {probability(top)}."]
 
     def finds(self, row: int) -> str:
         model = self.noise.loc[row]
@@ -102,10 +121,10 @@ class _Study:
         named = self.summary["models"] > 1 and isinstance(worst["model"], str) and worst["model"]
         where = f" in {worst['model']}" if named else ""
         return (
-            f"The largest gap is {100 * self.summary['fit_gap']:.0f} points, against "
+            f"The largest gap is {100 * self.summary['fit_gap']:.0f} percentage points, against "
             f"{100 * self.summary['fit_gap_by_chance']:.0f} by chance: {worst['observed']:.0%} "
             f"{worst['measure']}{where}, where the fit predicts {worst['predicted']:.0%} "
-            f"(p = {self.summary['fit_p']:.2g} for the whole fit)."
+            f"({stated('p', self.summary['fit_p'])} for the whole fit)."
         )
 
     def unexplained(self) -> str:
@@ -122,29 +141,25 @@ class _Study:
             f"{counted(round(people), 'person', 'people')}{fit}."
         )
 
-    def meaning(self) -> list[str]:
-        """What else would have given the same finding."""
+    def only_avoids_useless(self) -> str:
         summary = self.summary
-        if summary["leading_group"] == RANDOM:
-            return []
-        closest, unlisted = self.name(summary["closest_group"]), summary["same_as_unlisted"]
-        sentences = []
-        if summary["only_avoids_useless"]:
-            stands = (
-                "the finding is only"
-                if summary["verdict"] == Outcome.LEADER
-                else "a lead would show only"
-            )
-            sentences.append(
-                f"Here {closest} does little but separate useful questions from useless ones, so "
-                f"{stands} that people avoid useless questions."
-            )
-        if isinstance(unlisted, str) and unlisted:
-            sentences.append(
-                f"{capital(closest)} predicts the same here as "
-                f"{listed(map(words, unlisted.split(', ')))}, which the study did not list."
-            )
-        return sentences
+        if summary["leading_group"] == RANDOM or not summary["only_avoids_useless"]:
+            return ""
+        stands = "the finding is" if summary["verdict"] == Outcome.LEADER else "a lead would show"
+        return (
+            f"Here {self.name(summary['closest_group'])} does little but separate useful questions "
+            f"from useless ones, so {stands} only that people avoid useless questions."
+        )
+
+    def unlisted(self) -> str:
+        """What else would have given the same finding."""
+        others = self.summary["same_as_unlisted"]
+        if self.summary["leading_group"] == RANDOM or not (isinstance(others, str) and others):
+            return ""
+        return (
+            f"{capital(self.name(self.summary['closest_group']))} predicts the same here as "
+            f"{listed(map(words, others.split(', ')))}, which the study did not list."
+        )
 
     def beaten(self) -> str:
         """Without a leader, the groups that are still clearly ahead of others."""
@@ -157,25 +172,23 @@ class _Study:
         if not behind:
             return ""
 
-        def names(groups: list[str]) -> str:
-            return listed(
-                f"({n})" if " or " in n and len(groups) > 1 else n for n in map(self.name, groups)
-            )
+        def names(groups: Iterable[str]) -> str:
+            return listed((name for g in groups for name in _members(g, self.norms)), 8)
 
-        verb = ("beats", "both beat", "all beat")[min(len(ahead), 3) - 1]
         return (
-            f"The responses do show that {names(list(ahead.index))} {verb} {names(behind)}, in "
-            "exact matches and in share."
+            f"The responses do favour {names(ahead.index)} over {names(behind)}, in exact matches "
+            "and in the share of people."
         )
 
     def checks(self) -> list[str]:
         summary, sentences = self.summary, []
         if summary["verdict"] != Outcome.MISFIT:
-            small = "The fit is not perfect, but close. " if summary["fit_p"] <= SIGNIFICANT else ""
+            small = "is not perfect, but " if summary["fit_p"] <= SIGNIFICANT else ""
             sentences.append(
-                f"{small}The fit reproduces every share of responses to within "
-                f"{counted(round(100 * summary['fit_gap']), 'point')}, against "
-                f"{100 * summary['fit_gap_by_chance']:.0f} by chance (p = {summary['fit_p']:.2g})."
+                f"The fit {small}reproduces every share of responses to within "
+                f"{counted(round(100 * summary['fit_gap']), 'percentage point')}, against "
+                f"{100 * summary['fit_gap_by_chance']:.0f} by chance "
+                f"({stated('p', summary['fit_p'])})."
             )
         if len(self.noise) > 1:
             weight = summary["noise_model_weight"]
@@ -187,4 +200,10 @@ class _Study:
             differs = self.noise["largest_group"][other] != summary["leading_group"]
             if summary["verdict"] == Outcome.LEADER and differs:
                 sentences.append(f"The other, which they rule out, differs: {self.finds(other)}.")
+        sentences.append(
+            f"People's typical noise is {summary['noise']:.2f} (95% interval "
+            f"{summary['noise_low']:.2f} to {summary['noise_high']:.2f}). The chains converged "
+            f"(largest R-hat {summary['r_hat']:.3f}, smallest effective sample size "
+            f"{summary['effective_size']:,.0f})."
+        )
         return sentences
