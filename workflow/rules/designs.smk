@@ -53,6 +53,7 @@ rule optimise_design:
         "results/logs/optimise_design/{name}.log",
     wildcard_constraints:
         name=designs_named(sets=False),
+    priority: 1  # power and the figures wait for it
     resources:
         mem_mb=memory(500),
         runtime=minutes(design_minutes),
@@ -72,6 +73,7 @@ rule optimise_set:
         "results/logs/optimise_set/{name}.log",
     wildcard_constraints:
         name=designs_named(sets=True),
+    priority: 1  # power and the figures wait for it
     resources:
         mem_mb=memory(500),
         runtime=minutes(design_minutes),

@@ -40,6 +40,7 @@ rule analyse_participants:
         **participant_tables("{name}"),
     log:
         "results/logs/analyse_participants/{name}.log",
+    priority: 1  # its figures wait for it
     resources:
         mem_mb=memory(500),
         runtime=minutes(10),

@@ -49,6 +49,7 @@ rule simulate_power:
         "results/logs/simulate_power/{name}/{model}.log",
     wildcard_constraints:
         model=r"[\w-]+",
+    priority: 1  # a long job would run alone at the end
     resources:
         mem_mb=memory(500),
         runtime=minutes(power_minutes),

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+from fontTools.subset import Options
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
@@ -98,8 +99,19 @@ def save_figures(
         "pdf.fonttype": 42,  # journals refuse Type 3 fonts
         "text.parse_math": False,  # users' names stay text
     }
-    with mpl.rc_context(style):
+    with mpl.rc_context(style), _lean_fonts():
         yield save
+
+
+@contextmanager
+def _lean_fonts() -> Iterator[None]:
+    """A PDF's letters are already placed, and copying a font's rules for that is slow."""
+    usual = getattr(Options, "_drop_tables_default", [])
+    Options._drop_tables_default = [*usual, "GDEF", "GPOS", "GSUB", "MATH"]
+    try:
+        yield
+    finally:
+        Options._drop_tables_default = usual
 
 
 def _without_ligatures(figure: Figure) -> None:

@@ -144,30 +144,38 @@ def _outline(file: Path) -> Any:
 
 def _parse(source: bytes) -> tuple[str, list[tuple[int, str]]]:
     """The digest of the code that can run, and each import's leading dots and full name."""
-    try:
-        tree = _Runnable().visit(ast.parse(source))
-    except (SyntaxError, ValueError):  # the job that runs the file will report it
-        return digest(source), []
-    imports = []
-    for node in ast.walk(tree):
+    imports: list[tuple[int, str]] = []
+
+    # One pass, since ast's own visitors and `dump` would add half a second to a first run.
+    def runnable(node: Any) -> Any:
+        """The tree as lists, without docstrings or what only a type checker reads."""
+        if isinstance(node, list):
+            return [runnable(each) for each in node if not _is_docstring(each)]
+        if not isinstance(node, ast.AST):
+            return node
         if isinstance(node, ast.Import):
-            imports += [(0, alias.name) for alias in node.names]
+            imports.extend((0, alias.name) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             prefix = f"{node.module}." if node.module else ""
-            imports += [(node.level, prefix + alias.name) for alias in node.names]
-    return digest(ast.dump(tree).encode()), imports
-
-
-class _Runnable(ast.NodeTransformer):
-    """Drops docstrings, and what only a type checker reads."""
-
-    def visit_Expr(self, node: ast.Expr) -> ast.Expr | None:
-        return None if isinstance(node.value, ast.Constant) else node
-
-    def visit_If(self, node: ast.If) -> ast.AST:
-        if ast.unparse(node.test) in ("TYPE_CHECKING", "typing.TYPE_CHECKING"):
+            imports.extend((node.level, prefix + alias.name) for alias in node.names)
+        elif isinstance(node, ast.If) and _name(node.test) == "TYPE_CHECKING":
             node.body = []
-        return self.generic_visit(node)
+        return [type(node).__name__, *[runnable(getattr(node, field)) for field in node._fields]]
+
+    try:
+        return digest(repr(runnable(ast.parse(source))).encode()), imports
+    except (SyntaxError, ValueError):  # the job that runs the file will report it
+        return digest(source), []
+
+
+def _is_docstring(node: object) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _name(node: ast.expr) -> str:
+    return (
+        ast.unparse(node).removeprefix("typing.") if type(node) in (ast.Name, ast.Attribute) else ""
+    )
 
 
 @cache

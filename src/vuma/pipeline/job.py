@@ -22,6 +22,7 @@ from vuma.pipeline.records import digests, write_record
 
 PARTIAL = Path("results/.partial")
 
+_NOT_FOR_FIGURES = ("scipy.cluster", "scipy.stats")
 _WITHHELD = "The message may name a participant, so it is in the job's printed output, not here."
 
 log = logging.getLogger(__name__)
@@ -69,6 +70,9 @@ def run_job(settings: type[Settings]) -> Iterator[Job[Settings]]:
     gc.set_threshold(20_000)
     recipe_file = Path(snakemake.input.recipe[0])
     recipe = read_recipe(recipe_file)
+    if "figures" in recipe["settings"]:
+        # Most of seaborn's import is these, which it can do without and no figure needs.
+        sys.modules.update(dict.fromkeys(_NOT_FOR_FIGURES))  # type: ignore[arg-type]
     with _reporting(snakemake.rule, Path(snakemake.log[0]), recipe_file, recipe["private"]):
         log.info("Settings: %s", recipe_file)
         sources = list(map(Path, snakemake.input))

@@ -1,5 +1,6 @@
 """Steering Snakemake. Whatever reaches past its documented interface is in this file."""
 
+import os
 import shutil
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -10,16 +11,24 @@ from typing import Any
 
 from snakemake.dag import DAG
 from snakemake.io import Mtime
+from snakemake.iocontainers import Snakemake
 from snakemake.logging import logger
 from snakemake.scheduling.job_scheduler import JobScheduler
+from snakemake.script import PythonScript
 
 from vuma.pipeline.aside import Aside
 from vuma.pipeline.fingerprint import content_digest
+from vuma.pipeline.launchers import CAN_FORK, Launchers
 from vuma.pipeline.recipes import mistake_mark
 from vuma.pipeline.records import RESULTS, why_stale
 from vuma.pipeline.terminal import REPORT, Terminal, job_name
 
 _SCHEDULE, _CLEAN = JobScheduler.schedule, DAG.clean
+_EXECUTE, _STORE_PARAMS = PythonScript.execute_script, Snakemake._safely_store_params
+
+# What Snakemake sets for each job.
+_THREADS = [f"{name}_NUM_THREADS" for name in ("OMP", "GOTO", "OPENBLAS", "MKL", "NUMEXPR")]
+_TEMPORARY = ("TMPDIR", "TMP", "TEMPDIR", "TEMP")
 
 
 def shorten_output(workflow: Any) -> None:
@@ -82,7 +91,7 @@ class Steering:
         if (RESULTS / ".recipes").exists():  # version 0.1.0 named files of responses in these
             for folder in ("logs/analyse_participants", ".recipes"):
                 shutil.rmtree(RESULTS / folder, ignore_errors=True)
-        with _setting_aside() as aside:
+        with _setting_aside() as aside, _quick_starts():
             if (outputs := _outputs(workflow.dag.jobs)).issuperset(map(Path, self._targets)):
                 aside.move_leftovers(self._stages, outputs)
             aside.keep_designs(_outputs(workflow.dag.needrun_jobs()))
@@ -98,6 +107,37 @@ async def _clean(dag: Any, only_temp: bool = False, dryrun: bool = False) -> Non
             aside.keep_designs(outputs := _outputs(dag.jobs))
             aside.keep_users_files(outputs)
         await _CLEAN(dag, only_temp=only_temp, dryrun=dryrun)
+
+
+@contextmanager
+def _quick_starts() -> Iterator[None]:
+    """Start vuma's jobs on this machine from launchers, unless they need more than plain Python."""
+    launchers = Launchers()
+
+    def execute(script: Any, fname: str, edit: bool = False) -> None:
+        special = script.conda_env or script.container_img or script.env_modules
+        special = special or script.shadow_dir or script.bench_record or script.threads != 1
+        if special or not (CAN_FORK and script.input.get("recipe")):
+            _EXECUTE(script, fname, edit)
+            return
+        environment = os.environ | dict.fromkeys(_THREADS, "1")
+        if folder := script.resources.get("tmpdir"):
+            environment |= dict.fromkeys(_TEMPORARY, folder)
+        launchers.run(fname, environment)
+
+    def store_params(job: Any, params: Any) -> None:
+        """Snakemake would import pandas to look for data frames, even among no params."""
+        if params:
+            _STORE_PARAMS(job, params)
+        else:
+            job._params_store, job._params_types = params, {}
+
+    PythonScript.execute_script, Snakemake._safely_store_params = execute, store_params
+    try:
+        yield
+    finally:
+        PythonScript.execute_script, Snakemake._safely_store_params = _EXECUTE, _STORE_PARAMS
+        launchers.close()
 
 
 @contextmanager

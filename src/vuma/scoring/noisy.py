@@ -28,8 +28,8 @@ class NoisyAnswers:
         return entropy(self.by_answer).T
 
     def alike(self, weights: Floats, questions: NDArray[np.intp]) -> NDArray[np.bool_]:
-        for q in questions[self._kinds[questions, 0] < 0]:
-            self._kinds[q] = _kinds(self.by_answer[:, q])
+        new = questions[self._kinds[questions, 0] < 0]
+        self._kinds[new] = _kinds(self.by_answer[:, new])
         kinds, possible = self._kinds[questions], np.sign(weights)
         likeliest = kinds[:, weights.argmax(axis=1)].T
         # The sum of (kind - likeliest)^2, in whole numbers, which are exact below 2^53.
@@ -46,8 +46,9 @@ def product(table: Floats, weights: Floats) -> Floats:
 
 
 def _kinds(table: Floats) -> NDArray[np.intp]:
-    """A number (H,) for each hypothesis of (A, H), shared by those with the same likelihoods."""
+    """A number (Q, H) for each hypothesis of (A, Q, H), shared by those with equal likelihoods."""
     order = np.lexsort(table)
     kinds = np.zeros_like(order)
-    kinds[order[1:]] = np.diff(table[:, order]).any(axis=0).cumsum()
+    changes = np.diff(np.take_along_axis(table, order[None], -1)).any(axis=0)
+    np.put_along_axis(kinds, order[:, 1:], changes.cumsum(-1), -1)
     return kinds
