@@ -15,23 +15,28 @@ from vuma.cli.init import init_study
 BIN = Path(sys.executable).parent
 
 
-def fastest(*functions, repeats=5, calls=1):
+def fastest(*functions, repeats=5, calls=1, clock=time.perf_counter):
     """The best seconds per call of each function. They take turns, so they share any noise."""
     best = [float("inf")] * len(functions)
     for _ in range(repeats):
         for index, function in enumerate(functions):
-            start = time.perf_counter()
+            start = clock()
             for _ in range(calls):
                 function()
-            best[index] = min(best[index], (time.perf_counter() - start) / calls)
+            best[index] = min(best[index], (clock() - start) / calls)
     return best
 
 
-def command(*words, cwd=None):
+def children_time():
+    """A clock of the processor seconds that finished commands took."""
+    return sum(os.times()[2:4])
+
+
+def command(*words, **options):
     """Run a command. Returns its seconds, and the peak MB of its largest process."""
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
-        process = subprocess.Popen(words, cwd=cwd, stdout=output, stderr=output)
+        process = subprocess.Popen(words, stdout=output, stderr=output, **options)
         _, status, usage = os.wait4(process.pid, 0)
         seconds, process.returncode = time.perf_counter() - start, status
         if status:
@@ -40,8 +45,8 @@ def command(*words, cwd=None):
     return seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def snakemake(folder, *arguments):
-    return command(BIN / "snakemake", *arguments, "--cores", "2", cwd=folder)
+def snakemake(folder, *arguments, **options):
+    return command(BIN / "snakemake", *arguments, "--cores", "2", cwd=folder, **options)
 
 
 @contextmanager

@@ -50,6 +50,7 @@ def own_weights(evidence: Evidence) -> Weights:
     log_ratio = evidence.log_ratio[..., :-1]
     likelihood = np.exp(log_ratio - log_ratio.max(axis=(0, 1, 3), keepdims=True))
     posterior = np.tensordot(_HABITS[: len(likelihood)], likelihood, 1)  # (L, U, W)
+    posterior[[0, -1]] /= 2  # the first and last temperatures stand for half a step each
     posterior /= posterior.sum(axis=(0, 2), keepdims=True)
     by_weight = posterior.sum(0)
     below = by_weight.cumsum(1) - by_weight
