@@ -123,9 +123,9 @@ class ParticipantStudy(ResponseFile, Titled):
 
     def report_settings(self) -> dict[str, Any]:
         """What the report says of the study, and cannot learn from its tables."""
-        by_name = all(file.name.casefold().startswith("simulated") for file in self.file)
-        simulated = by_name if self.simulated is None else self.simulated
-        return {"simulated": simulated, **self.pick("normalise", "blend", "fit")}
+        shipped = all(file.match("resources/examples/simulated_*") for file in self.file)
+        simulated = shipped if self.simulated is None else self.simulated
+        return {"simulated": simulated, **self.pick("normalise", "blend")}
 
     def model_names(self, known: Sequence[str]) -> Sequence[str]:
         """Those of the config's models and designs that the study uses."""

@@ -11,7 +11,7 @@ from vuma.behaviour.groups import RANDOM
 from vuma.behaviour.verdict import DECISIVE, Outcome
 from vuma.figures.names import capital, words
 from vuma.report.run import Run
-from vuma.report.wording import counted, listed, percent, probability, stated
+from vuma.report.wording import counted, listed, percent, stated
 
 
 def group_words(group: str, norms: pd.DataFrame) -> str:
@@ -105,10 +105,10 @@ class _Wording:
         """The numbers behind the first sentence."""
         if self.summary["verdict"] == Outcome.MISFIT:
             return [self.gap(), self.unexplained()]
-        top = self.groups["protected_exceedance"].max()
+        top = stated("protected exceedance probability", self.groups["protected_exceedance"].max())
         if self.summary["verdict"] == Outcome.LEADER:
-            return [f"Its protected exceedance probability is {probability(top)}."]
-        return [f"The highest protected exceedance probability is {probability(top)}."]
+            return [f"Its lead is decisive ({top})."]
+        return [f"No share is clearly the largest (highest {top})."]
 
     def finds(self, row: int) -> str:
         model = self.noise.loc[row]
