@@ -3,9 +3,12 @@ import subprocess
 import sys
 
 import pytest
+import yaml
 from folders import Study, small_config
 
+from vuma.cli.init import STARTERS
 from vuma.cli.main import main
+from vuma.config.root import load_config
 from vuma.pipeline.home import HOME
 
 
@@ -31,12 +34,26 @@ def test_an_installed_copy_makes_a_folder_that_runs(tmp_path, source):
     site, study = tmp_path / "site packages", Study(tmp_path / "my study")
     subprocess.run([*pip, "install", *alone, "--target", site, package], check=True)
     installed = os.environ | {"PYTHONPATH": str(site)}
-    subprocess.run([site / "bin" / "vuma", "init", study.path], check=True, env=installed)
-    study.config(small_config() if source == "wheel" else {"models": small_config()["models"]})
+    init = [site / "bin" / "vuma", "init", study.path]
+    if source == "git":
+        subprocess.run([*init, "--starter", "ranking"], check=True, env=installed)
+    else:
+        subprocess.run(init, check=True, env=installed)
+        study.config(small_config())
     study.run(env=installed)
     assert (study.path / "results" / "report.html").exists()
 
     # The folder uses the installed rules, so an upgrade reaches it.
-    with (site / "vuma" / "shipped" / "scripts" / "build_model.py").open("a") as script:
+    with (site / "vuma" / "shipped" / "scripts" / "score_model.py").open("a") as script:
         script.write("UPGRADED = True\n")
-    assert "build_model" in study.rules_run("--dry-run", env=installed)
+    assert "score_model" in study.rules_run("--dry-run", env=installed)
+
+
+@pytest.mark.parametrize("starter", STARTERS)
+def test_a_starter_holds_a_valid_config_and_all_that_it_names(tmp_path, monkeypatch, starter):
+    assert main(["init", str(tmp_path), "--starter", starter]) == 0
+    assert not (tmp_path / "resources").exists()
+    monkeypatch.chdir(tmp_path)
+    settings = load_config(yaml.safe_load((tmp_path / "config.yaml").read_text()))
+    [name] = [*settings.participants, *settings.power]
+    assert name.startswith("simulated_")

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from vuma.cli.init import STARTERS, init_study
 from vuma.errors import InputError
 from vuma.norms.names import CATALOGUE, NELSON
 
@@ -31,9 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             sys.stdout.buffer.write(read_text(given.model, keys, given.set).encode())
             sys.stdout.flush()
         else:
-            from vuma.cli.init import init_study
-
-            print(init_study(given.folder))
+            print(init_study(given.folder, given.starter))
     except BrokenPipeError:  # as after `| head`
         sys.stderr.close()
     except (InputError, OSError) as error:
@@ -96,4 +95,10 @@ def _parser() -> argparse.ArgumentParser:
 
     init = commands.add_parser("init", help="make a study folder in which snakemake runs")
     init.add_argument("folder", type=Path, metavar="DIR", help="no file in it is overwritten")
+    init.add_argument(
+        "--starter",
+        choices=STARTERS,
+        help="one small study to make your own: a ranking study, a log of games or a new design. "
+        "Without this, the folder rebuilds both papers",
+    )
     return parser
