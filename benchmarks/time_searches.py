@@ -14,7 +14,7 @@ from vuma.studies.planning.shortfall import random_space
 from vuma.studies.planning.space_game import SpaceGame
 from vuma.studies.preference import scales_of
 from vuma.studies.sparse.deals import RandomSpace
-from vuma.studies.sparse.games import Learner, play
+from vuma.studies.sparse.games import Learner, tally_games
 from vuma.studies.sparse.summaries import summary
 
 
@@ -46,7 +46,7 @@ def limiting_cases():
 
 
 def games(rules, queries, many, few):
-    ours, tally = timed(play, RandomSpace(rules, queries, 0.2), Learner(7), many, 0)
+    ours, tally = timed(tally_games, RandomSpace(rules, queries, 0.2), Learner(7), many, 0)
     peer, plain = timed(mean_queries, rules, queries, 0.2, 7, few, 0)
     table = summary(tally).set_index("strategy")
     for strategy, mean in plain.items():

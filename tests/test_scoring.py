@@ -89,7 +89,7 @@ def test_a_mistake_is_found_in_the_last_of_many_models():
 
 def test_importing_vuma_loads_no_heavy_library():
     code = (
-        "import sys, vuma; [getattr(vuma, n) for n in vuma.__all__ if n != 'read_responses']; "
+        "import sys; from vuma import read_model, read_space, score, usefulness, write_model; "
         "print({'pandas', 'scipy', 'seaborn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from vuma.display import COLUMNS, ROWS, Shown, counted
 from vuma.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.integer[Any]]  # (H, Q): the number of the answer that each hypothesis gives
@@ -103,8 +107,8 @@ class Payoffs:
         return regret
 
 
-@dataclass(frozen=True, eq=False)
-class BeliefModel:
+@dataclass(frozen=True, eq=False, repr=False)
+class BeliefModel(Shown):
     """Hypotheses with a prior (H,), and questions whose answers have a likelihood (Q, H, A).
 
     `likelihood[q, h, a]` is the probability of answer `a` to question `q` under hypothesis `h`.
@@ -153,9 +157,20 @@ class BeliefModel:
         return yes_first(self.likelihood, yes_is_second(self.answers))
 
     def update(self, question: str, answer: str) -> Self:
-        """The model after hearing `answer` to `question`: by Bayes' rule, with a new prior.
+        """The model after hearing an answer: by Bayes' rule, with a new prior.
 
         Answers are taken to be independent given the hypothesis, so the likelihood stays.
+
+        Parameters
+        ----------
+        question, answer
+            As the model names them.
+
+        Examples
+        --------
+        >>> model = vuma.read_model("resources/nelson2005/worked_example.csv")
+        >>> model.update("Hula", "worn").prior.round(3)
+        array([0.206, 0.794])
         """
         q = _position(question, self.questions, "question")
         a = _position(answer, self.answers[q], f"answer to {question!r}")
@@ -169,6 +184,22 @@ class BeliefModel:
         updated = replace(self, prior=posterior / posterior.sum())
         object.__setattr__(updated, "_log_prior", log_posterior)
         return updated
+
+    def _shown(self) -> "tuple[str, pd.DataFrame]":
+        import pandas as pd
+
+        rows = [["prior", "", *self.prior[:COLUMNS]]]
+        for q, question in enumerate(self.questions[:ROWS]):
+            for a, answer in enumerate(self.answers[q][:ROWS]):
+                rows.append([question, answer, *self.likelihood[q, :COLUMNS, a]])
+        table = pd.DataFrame(rows, columns=["question", "answer", *self.hypotheses[:COLUMNS]])
+        paid = ", with payoffs" * bool(self.payoffs)
+        return f"A belief model of {size_in_words(self.hypotheses, self.questions)}{paid}.", table
+
+
+def size_in_words(hypotheses: Sequence[str], questions: Sequence[str]) -> str:
+    several = counted(len(hypotheses), "hypothesis", "hypotheses")
+    return f"{several} and {counted(len(questions), 'question')}"
 
 
 def _position(name: str, names: Sequence[str], what: str) -> int:

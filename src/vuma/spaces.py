@@ -3,19 +3,32 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from vuma.beliefs import MAX_HYPOTHESES, SUM_TOLERANCE, BeliefModel, Codes, Shape, yes_is_second
+from vuma.beliefs import (
+    MAX_HYPOTHESES,
+    SUM_TOLERANCE,
+    BeliefModel,
+    Codes,
+    Shape,
+    size_in_words,
+    yes_is_second,
+)
+from vuma.display import COLUMNS, ROWS, Shown
 from vuma.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 YES_NO = ("no", "yes")
 MAX_MODEL = 50_000_000  # probabilities: hypotheses x questions x the most answers
 
 
-@dataclass(frozen=True, eq=False)
-class Space:
+@dataclass(frozen=True, eq=False, repr=False)
+class Space(Shown):
     """H hypotheses (objects or rules, whose names may repeat) by Q questions (features).
 
     Hypothesis h answers question q with `answers[q][codes[h, q]]`. A yes/no question has the
@@ -61,6 +74,16 @@ class Space:
             codes,
             prior,
         )
+
+    def _shown(self) -> "tuple[str, pd.DataFrame]":
+        import pandas as pd
+
+        rows = [
+            [name, *(self.answers[q][code] for q, code in enumerate(codes[:COLUMNS]))]
+            for name, codes in zip(self.hypotheses[: ROWS + 1], self.codes, strict=False)
+        ]
+        table = pd.DataFrame(rows, columns=["name", *self.questions[:COLUMNS]])
+        return f"A space of {size_in_words(self.hypotheses, self.questions)}.", table
 
     @property
     def probabilities(self) -> NDArray[np.float64]:

@@ -49,9 +49,9 @@ def test_the_heat_map_has_order_across_and_degree_up():
 
 def test_a_study_in_which_nothing_is_predicted_still_gets_its_figures(tmp_path):
     found = analyse(RANKINGS, MODELS, ["any_informative"])
-    for name, table in found._asdict().items():
+    for name, table in found.tables.items():
         write_table(table, tmp_path / name)
-    tables = {name: read_result(tmp_path / name) for name in found._fields}
+    tables = {name: read_result(tmp_path / name) for name in found.tables}
     assert "Nothing was fitted" in draw_study(tables, "fit", "none").axes[0].get_title()
     assert "predicts anything" in draw_study(tables, "norms", "none").get_suptitle()
     assert len(draw_study(tables, "conditions", "none").axes) == 2

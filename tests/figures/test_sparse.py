@@ -5,14 +5,14 @@ from vuma.config.sparse import SparseStudy
 from vuma.figures.sparse import draw_curves
 from vuma.figures.sparse_sweep import draw_sweep
 from vuma.spaces import Space
-from vuma.studies.sparse.games import play
+from vuma.studies.sparse.games import tally_games
 from vuma.studies.sparse.summaries import study_tables
 from vuma.studies.sparse.variants import variants
 
 
 def tables(space=None, games=30, **keys):
     played = variants(SparseStudy(games=games, **keys).variants, space)
-    return study_tables(played, [[play(*variant, games, 0) for variant in played]])
+    return study_tables(played, [[tally_games(*variant, games, 0) for variant in played]])
 
 
 @pytest.mark.parametrize("rows", [np.ones((2, 2)), np.eye(4), np.eye(60)])

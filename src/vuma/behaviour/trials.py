@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from vuma.behaviour.kinds import Kind
 from vuma.beliefs import Floats
+from vuma.display import ROWS, Shown, counted
 
 COVARIATE = "covariate "  # before its name, in the table of trials
 
@@ -36,8 +37,8 @@ class Exclusion(NamedTuple):
     reason: str
 
 
-@dataclass(frozen=True)
-class Responses:
+@dataclass(frozen=True, repr=False)
+class Responses(Shown):
     """One study's responses. Each participant has a trial, and each model one offer.
 
     `trials` has a row for each valid response, in the order given. Its columns `participant` and
@@ -61,6 +62,16 @@ class Responses:
     def covariates(self) -> dict[str, "pd.Series[str]"]:
         named = (str(name) for name in self.trials if str(name).startswith(COVARIATE))
         return {name.removeprefix(COVARIATE): self.trials[name] for name in named}
+
+    def _shown(self) -> tuple[str, pd.DataFrame]:
+        people = counted(self.counts.sum(), "person", "people")
+        given = counted(self.counts[self.trials["participant"]].sum(), "response")
+        lost = sum(each.people for each in self.exclusions)
+        text = f"{given} ({self.kind.name}) from {people}; {lost:,} more excluded."
+        return text, replace(self, trials=self.trials[: ROWS + 1]).table
+
+    def _below(self) -> str:
+        return "See: table, exclusions, reading"
 
     def place(self, trial: int | np.integer) -> str:
         """Where a trial is, to begin a message."""

@@ -25,6 +25,7 @@ from vuma.config.base import (
     UserFile,
 )
 from vuma.config.online import Online
+from vuma.defaults import SWEEPS
 from vuma.studies.design.constraints import MAX_NORMS, NOISE, Aim, Constraints, check_aim
 from vuma.studies.design.plan import MAX_PEOPLE, Plan, Responding, Response
 from vuma.studies.design.story import Story
@@ -79,7 +80,7 @@ class DesignStudy(Titled):
     payoffs: UserFile | None = None
     response: Response = Plan.response
     searches: Annotated[Count, Field(le=1_000)] | None = None
-    sweeps: Count = Field(100, le=100_000)
+    sweeps: Count = Field(SWEEPS, le=100_000)
     story: CoverStory = CoverStory()
     materials: Materials = Materials()
     online: Online = Online()

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from vuma.config.base import Count, Name, Probability, Section, Sweep, Titled, UserFile
+from vuma.defaults import MAX_NODES
 
 GOAL = ("budget", "confidence")
 SHAPE = ("hypotheses", "questions", "sparsity", "priors")
@@ -39,7 +40,7 @@ class PlanStudy(Titled):
 
     random: RandomSpaces | None = None
 
-    max_nodes: Count = 1_000_000
+    max_nodes: Count = MAX_NODES
     levels: Count = Field(3, le=6)
 
     @model_validator(mode="after")

@@ -17,10 +17,10 @@ from vuma.config.participants import ParticipantStudy
 from vuma.config.plans import PlanStudy
 from vuma.config.sizes import check_sizes
 from vuma.config.sparse import SparseStudy
+from vuma.defaults import REFERENCE_TRIALS, SEED
 from vuma.errors import InputError
 from vuma.norms.names import NELSON, own_function
 from vuma.studies.design.constraints import environment_names
-from vuma.studies.design.plan import SEED
 
 
 class Figures(Section):
@@ -40,7 +40,7 @@ class Config(Titled):
     seed: Whole = SEED
     norms: Norms = list(NELSON)
     own_norms: dict[str, OwnNorm] = {}  # by the name of the function
-    reference_trials: Count = Field(100_000, ge=100, le=2_000_000)
+    reference_trials: Count = Field(REFERENCE_TRIALS, ge=100, le=2_000_000)
     figures: Figures = Figures()
 
     models: Named[ModelSource] = {}

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from vuma.config.base import Count, Probability, Sweep, Titled, UserFile, spans
+from vuma.defaults import EXPLICIT
 from vuma.studies.sparse.limits import BLOCK, size_refusal
 
 RANDOM_SPACE = ("hypotheses", "queries", "sparsity")
@@ -20,7 +21,7 @@ class SparseStudy(Titled):
     space: UserFile | None = None
     ignore: list[str] = []
     shuffled: bool = True
-    explicit: Sweep[Count] = [7]
+    explicit: Sweep[Count] = [EXPLICIT]
     skip_useless: Sweep[bool] = [False]
     games_per_job: Count = 50_000
 

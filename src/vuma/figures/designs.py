@@ -12,7 +12,7 @@ from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
 from vuma.figures.heat_maps import heat_map
 from vuma.figures.names import shortened
-from vuma.figures.style import PAGE, colours, label, new_figure
+from vuma.figures.style import PAGE, PaperFigure, colours, label, new_figure
 
 _MODELS = ("#332288", "#BBBBBB", "#88CCEE", "#DDCC77", "#117733", "#882255")
 
@@ -46,7 +46,7 @@ def _rankings_in_set(predictions: pd.DataFrame, pairs: int) -> tuple[Figure, Axe
     columns = -(-len(parts) // rows)
     panel = 0.22 * predictions.norm.nunique() + 0.45 + 0.045 * max(map(len, questions))
     heights = [rows * panel + 0.25, 0.8 + 0.2 * pairs]
-    figure = Figure((PAGE, sum(heights)), layout="constrained")
+    figure = PaperFigure((PAGE, sum(heights)), layout="constrained")
     halves = figure.add_gridspec(2, height_ratios=heights)
     above, below = figure.add_subfigure(halves[0]), figure.add_subfigure(halves[1])
     above.suptitle("Predicted rank of each question", size="medium")
@@ -141,7 +141,7 @@ def _panels(
     figure, grid = new_figure(*size, rows, columns, squeeze=False, **options)
     for axes, part in zip(grid.flat, parts, strict=True):
         model, noise_model, noise = part[panels].iloc[0]
-        axes.set_title(f"{_short(model)}\n{noise_model} noise {noise:g}")
+        axes.set_title(f"{_short(model)}\n{noise_model} noise {noise:g}".strip())
     return figure, list(zip(grid.flat, parts, strict=True))
 
 

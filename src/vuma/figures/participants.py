@@ -10,20 +10,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from vuma.behaviour.kinds import KINDS
-from vuma.behaviour.verdict import Outcome
 from vuma.figures.heat_maps import heat_map
 from vuma.figures.names import shortened
 from vuma.figures.style import PAGE, colours, label, new_figure
 from vuma.studies.intervals import Z95
+from vuma.studies.participants.wording import WARNINGS
 
 _PANELS_IN_A_ROW = 5
 _NAMED_IN_A_GROUP = 4
-_WARNINGS = {
-    Outcome.MISFIT: "The norms do not account for these responses, so none leads",
-    Outcome.NOT_CONVERGED: "The fit did not converge, so the shares cannot be trusted",
-    Outcome.NOISE_MODEL: "The lead depends on the noise model, so none is named",
-    Outcome.NO_PREDICTION: "No listed norm predicts anything here",
-}
 _LANDMARKS = {
     (1, 1): ("o", "Information gain"),
     (math.inf, 2): ("s", "Probability gain"),
@@ -81,8 +75,9 @@ def draw_norms(norms: pd.DataFrame, groups: pd.DataFrame, summary: pd.Series, ti
     exceedance.tick_params(length=0, pad=8)
     exceedance.spines["right"].set_visible(False)
     fitted = f"; shares of the {summary.people - summary.unreported:,} reported"
-    title += f" (n = {summary.people:,}{fitted if summary.unreported else ''})"
-    warning = _WARNINGS.get(summary.verdict)
+    people = f"n = {summary.people:,}{fitted if summary.unreported else ''}"
+    title = f"{title} ({people})" if title else people
+    warning = WARNINGS.get(summary.verdict)
     figure.suptitle("\n".join(filter(None, [textwrap.fill(title, 80), warning])), size="medium")
     return figure
 

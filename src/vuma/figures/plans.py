@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from vuma.figures.names import heading
 from vuma.figures.style import PAGE, colours, label, new_figure
 from vuma.studies.intervals import Z95
 
@@ -83,7 +84,7 @@ def draw_summary(summary: pd.DataFrame, title: str) -> Figure:
     else:
         figure = _draw_sweep(summary, swept) if swept else _draw_bars(summary)
     fixed = settings_text(summary.iloc[0], [key for key in keys if key not in swept])
-    figure.suptitle((f"{title}: {fixed}" if fixed else title) + cut, size="medium", wrap=True)
+    figure.suptitle(heading(title, fixed) + cut, size="medium", wrap=True)
     return figure
 
 

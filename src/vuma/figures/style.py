@@ -2,7 +2,8 @@
 
 import textwrap
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from io import BytesIO
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -55,29 +56,28 @@ def label(name: str, width: int = 60) -> str:
     return textwrap.fill(capital(words(name)), width, break_long_words=False)
 
 
+class PaperFigure(Figure):
+    """A figure that a notebook shows without pyplot, and whose PDF a journal takes."""
+
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        with mpl.rc_context({"pdf.fonttype": 42}):  # journals refuse Type 3 fonts
+            super().savefig(*arguments, **options)
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(picture := BytesIO(), format="png")
+        return picture.getvalue()
+
+
 def new_figure(
     width: float = PAGE, height: float = 3, rows: int = 1, columns: int = 1, **options: Any
 ) -> tuple[Figure, Any]:
     """A figure of this size in inches, and its axes. `options` go to `Figure.subplots`."""
-    figure = Figure(figsize=(width, height), layout="constrained")
+    figure = PaperFigure(figsize=(width, height), layout="constrained")
     return figure, figure.subplots(rows, columns, **options)
 
 
-@contextmanager
-def save_figures(
-    folder: Path, dpi: int = 200, font_size: float = 9
-) -> Iterator[Callable[[str, Figure], None]]:
-    """Draw in vuma's style. Yields `save(name, figure)`, which writes a PNG and a PDF."""
-
-    def save(name: str, figure: Figure) -> None:
-        _without_ligatures(figure)
-        # Laid out once, because each save would otherwise draw the figure twice.
-        if engine := figure.get_layout_engine():
-            engine.execute(figure)
-            figure.set_layout_engine(None)
-        figure.savefig(folder / f"{name}.png", dpi=dpi, pil_kwargs={"compress_level": 3})
-        figure.savefig(folder / f"{name}.pdf", dpi=dpi, metadata={"CreationDate": None})
-
+def styled(dpi: int, font_size: float = 9) -> AbstractContextManager[None]:
+    """The settings under which figures are made. They end with the `with` block."""
     installed = set(fontManager.get_font_names())
     style: dict[Any, Any] = {
         **dict.fromkeys(_INKED, "#262626"),
@@ -96,10 +96,30 @@ def save_figures(
         "legend.fontsize": "small",
         "xtick.labelsize": "small",
         "ytick.labelsize": "small",
-        "pdf.fonttype": 42,  # journals refuse Type 3 fonts
+        "axes.facecolor": "white",
+        "axes.grid": False,
+        "figure.facecolor": "white",
         "text.parse_math": False,  # users' names stay text
     }
-    with mpl.rc_context(style), _lean_fonts():
+    return mpl.rc_context(style)
+
+
+@contextmanager
+def save_figures(
+    folder: Path, dpi: int = 200, font_size: float = 9
+) -> Iterator[Callable[[str, Figure], None]]:
+    """Draw in vuma's style. Yields `save(name, figure)`, which writes a PNG and a PDF."""
+
+    def save(name: str, figure: Figure) -> None:
+        _without_ligatures(figure)
+        # Laid out once, because each save would otherwise draw the figure twice.
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+            figure.set_layout_engine(None)
+        figure.savefig(folder / f"{name}.png", dpi=dpi, pil_kwargs={"compress_level": 3})
+        figure.savefig(folder / f"{name}.pdf", dpi=dpi, metadata={"CreationDate": None})
+
+    with styled(dpi, font_size), _lean_fonts():
         yield save
 
 

@@ -11,7 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
+from vuma.figures.names import heading
 from vuma.figures.plans import GOALS, measures, planner_colours, planner_label, settings_text
+from vuma.figures.style import PaperFigure
 
 MAX_BRANCHES = 32  # in one tree
 MAX_ROWS = 160  # in one picture
@@ -40,7 +42,7 @@ def draw_trees(
         return
     by_goal = (table.groupby(list(GOALS), sort=False, dropna=False) for table in (summary, trees))
     for (_, plans), (_, nodes) in zip(*by_goal, strict=True):
-        yield _draw_goal(plans, nodes, f"{title}: {settings_text(plans.iloc[0], GOALS)}", levels)
+        yield _draw_goal(plans, nodes, heading(title, settings_text(plans.iloc[0], GOALS)), levels)
 
 
 def _draw_goal(summary: pd.DataFrame, trees: pd.DataFrame, title: str, levels: int) -> Figure:
@@ -55,7 +57,7 @@ def _draw_goal(summary: pd.DataFrame, trees: pd.DataFrame, title: str, levels: i
     width = _END + _LEVEL * max(2, min(levels, trees["depth"].max()))
     colour = planner_colours(list(summary["planner"]))
 
-    figure = Figure()
+    figure = PaperFigure()
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_axis_off()
     y = _heading(axes, title, 0.1, width, size="medium") + 0.05

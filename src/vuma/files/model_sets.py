@@ -20,7 +20,19 @@ def read_models(
 ) -> dict[str, BeliefModel]:
     """The model in a file, or those in a folder, each named by its file's stem.
 
-    A space becomes a model. `space`, or columns to `ignore`, settle that the files are spaces.
+    Parameters
+    ----------
+    path
+        A CSV, TSV or xlsx file, or a folder of them. A space becomes a model.
+    space
+        Settles that the files are spaces.
+    ignore
+        Columns of spaces to leave out, which settles it too.
+
+    Examples
+    --------
+    >>> list(vuma.read_models("resources/nelson2005/worked_example.csv"))
+    ['worked_example']
     """
     path, models, size = Path(path), {}, 0
     files = [path]

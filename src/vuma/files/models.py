@@ -55,9 +55,20 @@ def read_model(
 ) -> BeliefModel:
     """The belief model in a CSV, TSV or xlsx file.
 
-    Without a row called `prior`, hypotheses are equally likely. A question with one row is a
-    yes/no question, whose other answer is the complement. `payoffs` is a file with a column
-    `decision` and one per hypothesis, for a model that holds none itself.
+    Parameters
+    ----------
+    path
+        A file with the columns `question` and `answer`, and one per hypothesis. Without a row
+        called `prior`, hypotheses are equally likely. A question with one row is a yes/no question,
+        whose other answer is the complement.
+    payoffs
+        A file with a column `decision` and one per hypothesis, for a model that holds none itself.
+
+    Examples
+    --------
+    >>> model = vuma.read_model("resources/nelson2005/worked_example.csv")
+    >>> model.questions
+    ('Hula', 'Drink')
     """
     sheet, rows = open_sheet(path, _QUESTION)
     if len(sheet.header) - sheet.header.count("") > MAX_HYPOTHESES + 2:
@@ -269,7 +280,20 @@ def _unambiguous(value: float) -> str:
 
 
 def write_model(model: BeliefModel, path: str | PathLike[str]) -> None:
-    """Write `model` as CSV in decimals, which `read_model` reads back exactly."""
+    """Write a model as CSV in decimals, which `read_model` reads back exactly.
+
+    Parameters
+    ----------
+    model
+        Its questions need distinct names, none of them 'prior'.
+    path
+        A file of this name is replaced.
+
+    Examples
+    --------
+    >>> model = vuma.read_model("resources/nelson2005/worked_example.csv")
+    >>> vuma.write_model(model.update("Hula", "worn"), "after.csv")
+    """
     questions = [fold(question) for question in model.questions]
     if set(questions) & {*PRIOR, _PAYOFFS} or len(set(questions)) < len(questions):
         raise InputError("In a file, questions need distinct names, and none can be 'prior'.")

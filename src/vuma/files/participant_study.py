@@ -43,8 +43,8 @@ def analyse_files(
     unseen = Unreported(**unreported) if unreported else None
     outside = read_predictions(predictions) if predictions else None
     by_entropy = entropy_map(responses, found, **heat_map)
-    tables = analyse(responses, found, norms, seed, unseen, predictions=outside, **analysis)
+    result = analyse(responses, found, norms, seed, unseen, predictions=outside, **analysis)
     fitted = BaseRates(pd.DataFrame(columns=PARAMETERS), pd.DataFrame(columns=RATES))
     if base_rates:
         fitted = fit_base_rates(responses, norms, **base_rates)
-    return tables._asdict() | fitted._asdict() | {"sharma_mittal": by_entropy}
+    return result.tables | fitted.tables | {"sharma_mittal": by_entropy}

@@ -61,11 +61,49 @@ def read_responses(
 ) -> Responses:
     """The valid responses in a file, a folder or several, and the reason for each other one.
 
-    `questions` is a model or its questions, or has these by name for each model that a trial may
-    name. The other arguments up to `publish_ids` are the config's keys: see docs/files.md.
+    The arguments from `response` to `publish_ids` are the config's keys: see docs/files.md.
 
-    Where a key or the responses say which model was printed, it is checked: pass `models` too if
-    `questions` has only names. Those among them that are `designs` must be shown to be the same.
+    Parameters
+    ----------
+    file
+        A table or a survey tool's export, a folder or a zip of them, or a list of these.
+    questions
+        A model or its questions, or these by name for each model that a trial may name.
+    response
+        "rank" (the default), "ordering", "rating", "choice" or "selection".
+    columns
+        The column map, for a file whose columns are not recognised.
+    key
+        A counterbalancing key.
+    scale
+        The lowest and highest rating, or the labels from worst to best.
+    where
+        The rows to keep, such as {"phase": "test"}. A list allows several values.
+    condition
+        The column that names the conditions.
+    covariates
+        Columns that describe people, such as their age.
+    sequence
+        For a log of games: the columns `game`, `step` and `answer`, and whether a question stays on
+        offer (`repeats`).
+    publish_ids
+        Keep the file's ids, which are otherwise replaced.
+    models
+        Where a key or the responses say which model was printed, it is checked: pass the models
+        here if `questions` has only names.
+    designs
+        The names of those models that must be shown to be the same.
+
+    Returns
+    -------
+    Responses
+        Its `table` has a row per trial and question, and `exclusions` what was left out.
+
+    Examples
+    --------
+    >>> model = vuma.read_model("resources/nelson2005/vuma_experiment.csv")
+    >>> vuma.read_responses("resources/nelson2005/rankings.csv", model).table.columns.tolist()
+    ['participant', 'trial', 'model', 'question', 'value']
     """
     given = questions if isinstance(questions, Mapping) else {"model": questions}
     asked = {

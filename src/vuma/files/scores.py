@@ -28,9 +28,26 @@ _MODEL_COLUMNS = ("question", "questions", "answer", "answers")
 
 
 def score(model: BeliefModel | Space | File, norms: Norms | None = None) -> "pd.DataFrame":
-    """A row per question and a column per norm, for a model, a space, or the file of either.
+    """The usefulness of each question under each norm.
 
-    The default norms are those of Nelson's six that apply, and utility gain if there are payoffs.
+    Parameters
+    ----------
+    model
+        A belief model, a space, or the file of either.
+    norms
+        Names, such as "impact" or "sharma_mittal(2, 5)", or functions of a prior and a likelihood.
+        By default those of Nelson's six that apply, and utility gain if there are payoffs.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row per question and a column per norm.
+
+    Examples
+    --------
+    >>> model = vuma.read_model("resources/nelson2005/worked_example.csv")
+    >>> vuma.score(model)["information_gain"].idxmax()
+    'Hula'
     """
     import pandas as pd
 
@@ -39,7 +56,27 @@ def score(model: BeliefModel | Space | File, norms: Norms | None = None) -> "pd.
 
 
 def score_answers(model: BeliefModel | Space | File, norms: Norms | None = None) -> "pd.DataFrame":
-    """A row per answer, with its probability. A norm that has no value for an answer gives NaN."""
+    """The probability of each answer, and its usefulness under each norm.
+
+    Parameters
+    ----------
+    model
+        A belief model, a space, or the file of either.
+    norms
+        Names, such as "impact" or "sharma_mittal(2, 5)", or functions of a prior and a likelihood.
+        By default those of Nelson's six that apply, and utility gain if there are payoffs.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row per question and answer. A norm that has no value for an answer gives NaN.
+
+    Examples
+    --------
+    >>> model = vuma.read_model("resources/nelson2005/worked_example.csv")
+    >>> vuma.score_answers(model, ["information_gain", "kl_distance"]).columns.tolist()
+    ['probability', 'information_gain', 'kl_distance']
+    """
     import pandas as pd
 
     found = _as_model(_opened(model))

@@ -23,7 +23,22 @@ _INDEX_HEADER = re.compile(r"|unnamed: 0|\.\.\.1|index|x")  # the others come fr
 
 
 def read_space(path: str | PathLike[str], ignore: Sequence[str] = ()) -> Space:
-    """The space in a CSV, TSV or xlsx file, without the columns named in `ignore`."""
+    """The hypothesis space in a CSV, TSV or xlsx file.
+
+    Parameters
+    ----------
+    path
+        A file with a row per hypothesis: its name, then its answer to each question, with 1 for yes
+        and 0 for no. A column `prior` is optional.
+    ignore
+        Columns that are not questions.
+
+    Examples
+    --------
+    >>> zoo = vuma.read_space("resources/zoo.csv", ignore=["type"])
+    >>> len(zoo.hypotheses), len(zoo.questions)
+    (101, 16)
+    """
     table = _without_index(read_table(path))
     ignored = {table.require(name) for name in ([ignore] if isinstance(ignore, str) else ignore)}
     ignored |= _note_columns(table)
@@ -52,7 +67,19 @@ def read_space(path: str | PathLike[str], ignore: Sequence[str] = ()) -> Space:
 
 
 def write_space(space: Space, path: str | PathLike[str]) -> None:
-    """Write `space` as the CSV that `read_space` reads, with 1 for yes and 0 for no."""
+    """Write a space as the CSV that `read_space` reads.
+
+    Parameters
+    ----------
+    space
+        Yes is written as 1, and no as 0.
+    path
+        A file of this name is replaced.
+
+    Examples
+    --------
+    >>> vuma.write_space(vuma.Space.from_yes_no([[1, 0], [0, 1], [1, 1]]), "space.csv")
+    """
     columns: dict[str, Sequence[object]] = {}
     if space.prior is not None:
         columns["prior"] = space.prior.tolist()

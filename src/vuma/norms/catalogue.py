@@ -62,7 +62,23 @@ def default_norms(shape: Shape) -> list[Norm]:
 
 
 def get_norm(norm: NormLike) -> Norm:
-    """The norm that a string names, or that a function defines."""
+    """The norm that a string names, or that a function defines.
+
+    Parameters
+    ----------
+    norm
+        A name, "FILE.py:FUNCTION", or a function of a prior and a likelihood.
+
+    Returns
+    -------
+    Norm
+        Its docstring, which `help` shows, gives its formula.
+
+    Examples
+    --------
+    >>> print(vuma.get_norm("probability_gain").__doc__.splitlines()[0])
+    Probability gain: Σ_a P(a) max_h P(h|a) - max_h P(h).
+    """
     if isinstance(norm, Norm):
         return norm
     if callable(norm):

@@ -15,6 +15,7 @@ def probability_of_certainty(
     """The chance of an answer after which one hypothesis has at least `threshold` probability."""
 
     def question(q: Questions) -> Floats:
+        """The probability of certainty: Σ P(a), over answers with max_h P(h|a) >= threshold."""
         if threshold == 1:  # counted, because a posterior of 1 - 1e-20 rounds to 1
             certain = ((q.prior > 0) & (q.likelihood > 0)).sum(HYPOTHESES) == 1
         else:
@@ -39,18 +40,34 @@ def _largest_difference(pair: Floats) -> Floats:
     return largest
 
 
+def _likelihood_difference(q: Questions) -> Floats:
+    """The likelihood difference: |P(yes|h1) - P(yes|h2)|."""
+    return _largest_difference(q.stated)
+
+
+def _take_the_difference(q: Questions) -> Floats:
+    """Take-the-difference: max_a |P(a, h1) - P(a, h2)|."""
+    return _largest_difference(q.joint)
+
+
+def _any_informative(q: Questions) -> Floats:
+    """1 if P(h|a) differs from P(h) for any h and a, and otherwise 0."""
+    informative: Floats = q.telling.any(axis=0).astype(float)
+    return informative
+
+
 NORMS = (
     probability_of_certainty(),
     Norm(
         "likelihood_difference",
-        lambda q: _largest_difference(q.stated),
+        _likelihood_difference,
         needs_two_hypotheses=True,
         needs_two_answers=True,
     ),
-    Norm("take_the_difference", lambda q: _largest_difference(q.joint), needs_two_hypotheses=True),
+    Norm("take_the_difference", _take_the_difference, needs_two_hypotheses=True),
     Norm(
         "any_informative",
-        lambda q: q.telling.any(axis=0).astype(float),
+        _any_informative,
         if_certain=lambda b: b.split.astype(float),
     ),
 )

@@ -66,6 +66,22 @@ def _within_pair(q: Questions, i: slice, j: slice) -> Floats:
     return q.prior[i] / pair * q.likelihood[i] + q.prior[j] / pair * q.likelihood[j]
 
 
+def _diagnosticity(q: Questions) -> Floats:
+    """Bayesian diagnosticity: Σ_a P(a) max(P(a|h1) / P(a|h2), P(a|h2) / P(a|h1)).
+
+    Beyond two hypotheses, it is the mean over their pairs.
+    """
+    return 1 + _over_pairs(q, _excess_ratio)
+
+
+def _log_diagnosticity(q: Questions) -> Floats:
+    """Log diagnosticity: Σ_a P(a) |log10(P(a|h1) / P(a|h2))|.
+
+    Beyond two hypotheses, it is the mean over their pairs.
+    """
+    return _over_pairs(q, _log_ratio)
+
+
 def _entropy(belief: Floats) -> Floats:
     entropy: Floats = -np.nansum(belief * np.log2(belief), axis=HYPOTHESES)
     return entropy
@@ -84,10 +100,12 @@ def _answer_kl_distance(q: Questions) -> Floats:
 
 
 def _mutual_information(q: Questions) -> Floats:
-    """The expectation over P(h) P(a) of r ln r - (r - 1), where r = P(a|h) / P(a), in bits.
+    """Information gain: H(h) - Σ_a P(a) H(h|a), where H is Shannon's entropy in bits.
 
-    It is the expectation of both information gain and KL distance. The r - 1 averages to 0, and
-    cancels the rounding error of r.
+    For a question it equals the KL distance, Σ_a P(a) Σ_h P(h|a) log2(P(h|a) / P(h)).
+
+    Both are computed as the expectation over P(h) P(a) of r ln r - (r - 1), where
+    r = P(a|h) / P(a). The r - 1 averages to 0, and cancels the rounding error of r.
     """
     ratio = q.likelihood * (1 / np.maximum(q.probability, _TINY))
     ratio += _TINY
@@ -127,7 +145,10 @@ def _answer_probability_gain(q: Questions) -> Floats:
 
 
 def _probability_gain(q: Questions) -> Floats:
-    """What the best guess without the answer loses against the best guess with it."""
+    """Probability gain: Σ_a P(a) max_h P(h|a) - max_h P(h).
+
+    It is computed as what the best guess without the answer loses against the best guess with it.
+    """
     best = q.joint.max(HYPOTHESES)
     loss = best - q.joint
     # Wider than ROUNDING: a complement such as 1 - 0.999 has lost some of its digits.
@@ -151,7 +172,10 @@ def _answer_impact(q: Questions) -> Floats:
 
 
 def _impact(q: Questions) -> Floats:
-    """The mean over hypotheses of the sum of P(h) |P(a|h) - P(a)|."""
+    """Impact: Σ_a P(a) mean_h |P(h|a) - P(h)|.
+
+    It is computed as the mean over hypotheses of Σ_a P(h) |P(a|h) - P(a)|.
+    """
     shift = q.likelihood - q.probability
     # Removing the mean shift again restores the digits lost when one hypothesis is all but certain.
     shift -= q.over_prior(shift)
@@ -176,7 +200,7 @@ _INFORMATION = Norm(
 NORMS = (
     Norm(
         "diagnosticity",
-        question=lambda q: 1 + _over_pairs(q, _excess_ratio),
+        question=_diagnosticity,
         answer=lambda q: 1 + _between_two(q, _excess_ratio),
         if_certain=lambda b: np.where(b.split, np.inf, 1.0),
         max_hypotheses=MAX_PAIRWISE_HYPOTHESES,
@@ -184,7 +208,7 @@ NORMS = (
     ),
     Norm(
         "log_diagnosticity",
-        question=lambda q: _over_pairs(q, _log_ratio),
+        question=_log_diagnosticity,
         answer=lambda q: _between_two(q, _log_ratio),
         if_certain=lambda b: np.where(b.split, np.inf, 0.0),
         max_hypotheses=MAX_PAIRWISE_HYPOTHESES,

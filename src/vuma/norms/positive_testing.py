@@ -8,13 +8,13 @@ _TIED = 1e-9  # wider than rounding, since a belief may come from many updates
 
 
 def _positive_test(q: Questions | Beliefs[Sums]) -> Floats:
-    """P(yes)."""
+    """The positive test: P(yes) = Σ_h P(h) P(yes|h)."""
     yes: Floats = q.probability[YES]
     return yes
 
 
 def _positivity(q: Questions | Beliefs[Sums]) -> Floats:
-    """P(yes | the likeliest hypothesis), or its mean over those that tie."""
+    """Positivity: P(yes|h) for the likeliest h, or its mean over those that tie."""
     return _positive_test(q.given_likeliest(_TIED))
 
 

@@ -121,6 +121,12 @@ class Norm:
     needs_yes: bool = False  # it matters which answer comes first
     needs_payoffs: bool = False
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "__doc__", self.question.__doc__)  # so `help` gives the formula
+
+    def __repr__(self) -> str:
+        return f"Norm({self.name!r})"
+
     def refusal(
         self, hypotheses: int, answers: int, certain: bool = False, payoffs: bool = False
     ) -> str | None:

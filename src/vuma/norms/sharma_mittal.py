@@ -44,6 +44,10 @@ def sharma_mittal(order: float, degree: float, name: str) -> Norm:
         return gains
 
     def question(q: Questions) -> Floats:
+        """Sharma-Mittal gain: H(h) - Σ_a P(a) H(h|a), for the entropy of order r and degree t.
+
+        H = (1 - (Σ_h P(h)^r)^((t - 1) / (r - 1))) / (t - 1), or its limit where r or t is 1.
+        """
         sign, log_size = _expected_gain(q, order, degree)
         return sign * np.exp(log_size)
 

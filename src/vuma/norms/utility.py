@@ -13,6 +13,7 @@ from vuma.norms.shortcuts import Beliefs, Sums
 
 
 def _unpaid(_: Questions) -> NoReturn:
+    """Utility gain: Σ_a max_d Σ_h P(h, a) u(d, h) - max_d Σ_h P(h) u(d, h), for payoffs u."""
     raise InputError("utility_gain needs a model with payoffs.")
 
 

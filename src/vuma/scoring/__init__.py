@@ -37,9 +37,28 @@ _MANY = 20_000  # probabilities, from which it pays to look for a model's struct
 
 
 def usefulness(prior: ArrayLike, likelihood: ArrayLike, norm: NormLike) -> Floats:
-    """The usefulness (..., Q) of each question under `norm`.
+    """The usefulness of each question under one norm.
 
-    `prior` is (..., H), and `likelihood` (..., Q, H, A) holds P(answer | hypothesis).
+    Parameters
+    ----------
+    prior
+        P(hypothesis), of shape (..., H).
+    likelihood
+        P(answer | hypothesis), of shape (..., Q, H, A). Leading axes broadcast, and the first
+        answer is yes.
+    norm
+        A name, or a function of a prior and a likelihood. `get_norm` shows the formulas.
+
+    Returns
+    -------
+    numpy.ndarray
+        Of shape (..., Q), in the norm's own unit.
+
+    Examples
+    --------
+    >>> prior, likelihood = [0.7, 0.3], [[[0.1, 0.9], [0.9, 0.1]], [[0.3, 0.7], [0.5, 0.5]]]
+    >>> vuma.usefulness(prior, likelihood, "probability_gain").round(3)
+    array([0.2, 0. ])
     """
     values: Floats = usefulness_by_norm(prior, likelihood, [norm])[0]
     return values
@@ -48,7 +67,30 @@ def usefulness(prior: ArrayLike, likelihood: ArrayLike, norm: NormLike) -> Float
 def usefulness_by_norm(
     prior: ArrayLike, likelihood: ArrayLike, norms: Sequence[NormLike]
 ) -> Floats:
-    """The usefulness (K, ..., Q) of each question under each of K norms, in one pass."""
+    """The usefulness of each question under each of K norms, in one pass.
+
+    Parameters
+    ----------
+    prior
+        P(hypothesis), of shape (..., H).
+    likelihood
+        P(answer | hypothesis), of shape (..., Q, H, A). Leading axes broadcast, and the first
+        answer is yes.
+    norms
+        Names, such as "impact" or "sharma_mittal(2, 5)", or functions of a prior and a likelihood.
+
+    Returns
+    -------
+    numpy.ndarray
+        Of shape (K, ..., Q).
+
+    Examples
+    --------
+    >>> prior, likelihood = [0.7, 0.3], [[[0.1, 0.9], [0.9, 0.1]], [[0.3, 0.7], [0.5, 0.5]]]
+    >>> vuma.usefulness_by_norm(prior, likelihood, ["impact", "probability_gain"]).round(3)
+    array([[0.336, 0.084],
+           [0.2  , 0.   ]])
+    """
     return _score_questions(prior, likelihood, norms, for_comparison=False)
 
 
@@ -58,7 +100,30 @@ def merit(prior: ArrayLike, likelihood: ArrayLike, norms: Sequence[NormLike]) ->
 
 
 def answer_usefulness(prior: ArrayLike, likelihood: ArrayLike, norm: NormLike) -> Floats:
-    """The usefulness (..., Q, A) of each answer. An impossible one gives no information."""
+    """The usefulness of each answer. An impossible one gives no information.
+
+    Parameters
+    ----------
+    prior
+        P(hypothesis), of shape (..., H).
+    likelihood
+        P(answer | hypothesis), of shape (..., Q, H, A). Leading axes broadcast, and the first
+        answer is yes.
+    norm
+        A norm that scores answers, which the heuristics do not.
+
+    Returns
+    -------
+    numpy.ndarray
+        Of shape (..., Q, A).
+
+    Examples
+    --------
+    >>> prior, likelihood = [0.7, 0.3], [[[0.1, 0.9], [0.9, 0.1]], [[0.3, 0.7], [0.5, 0.5]]]
+    >>> vuma.answer_usefulness(prior, likelihood, "diagnosticity").round(2)
+    array([[9.  , 9.  ],
+           [1.67, 1.4 ]])
+    """
     prior, likelihood = _broadcast(*_arrays(prior, likelihood))
     norm = get_norm(norm)
     refusal = norm.answer_refusal(prior.shape[-1])
@@ -71,10 +136,29 @@ def answer_usefulness(prior: ArrayLike, likelihood: ArrayLike, norm: NormLike) -
 def usefulness_in(
     model: BeliefModel | Space, norms: Norms, beliefs: ArrayLike | None = None
 ) -> Floats:
-    """The usefulness (S, K, Q) of a model's questions under S `beliefs` (S, H), or its prior.
+    """The usefulness of a model's questions under many beliefs.
 
-    The K norms are those of `resolve(norms)`. Values are in each norm's own units, except that
-    those of a belief that would underflow share one factor, which keeps their order and ratios.
+    Parameters
+    ----------
+    model
+        A belief model or a space, with H hypotheses and Q questions.
+    norms
+        K norms. Names, such as "impact" or "sharma_mittal(2, 5)", or functions of a prior and a
+        likelihood.
+    beliefs
+        Of shape (S, H). By default the model's prior alone.
+
+    Returns
+    -------
+    numpy.ndarray
+        Of shape (S, K, Q), in each norm's own units. The values of a belief that would underflow
+        share one factor, which keeps their order and ratios.
+
+    Examples
+    --------
+    >>> model = vuma.read_model("resources/nelson2005/worked_example.csv")
+    >>> vuma.usefulness_in(model, "impact", [[0.5, 0.5], [0.9, 0.1]]).shape
+    (2, 1, 2)
     """
     chosen = resolve(norms)
     values = _score_model(model, chosen, beliefs, for_comparison=True)

@@ -10,7 +10,7 @@ import pytest
 from vuma.errors import InputError
 from vuma.spaces import Space
 from vuma.studies.sparse.deals import RandomSpace
-from vuma.studies.sparse.games import Learner, add, play
+from vuma.studies.sparse.games import Learner, add, tally_games
 from vuma.studies.sparse.limits import BLOCK
 from vuma.studies.sparse.strategies import STRATEGIES
 from vuma.studies.sparse.summaries import curves, summary
@@ -32,7 +32,7 @@ INDEPENDENT = {
 
 @cache
 def paper_tables(skip_useless=False):
-    tally = play(PAPER, Learner(7, skip_useless), 40_000, seed=2005)
+    tally = tally_games(PAPER, Learner(7, skip_useless), 40_000, seed=2005)
     by_query = curves(tally, PAPER).set_index(["strategy", "queries"]).sort_index()
     return summary(tally).set_index("strategy"), by_query
 
@@ -88,7 +88,7 @@ def test_games_on_a_fixed_space_agree_with_the_plain_loop(rules, explicit, skip_
     table = rng.random((rules, 9)) < rng.uniform(0.1, 0.6, 9)  # with repeated rows
     prior = rng.dirichlet(np.full(rules, 0.5)) if weighted else None
     space = Space.from_yes_no(table, prior=prior)
-    tally = play(space, Learner(explicit, skip_useless), 10_000, seed=1)
+    tally = tally_games(space, Learner(explicit, skip_useless), 10_000, seed=1)
     means, by_query = summary(tally).set_index("strategy"), curves(tally, space)
     setup = (explicit, space.sparsity(), rng, skip_useless, prior)
     for strategy in STRATEGIES:
@@ -128,7 +128,7 @@ def exact_length(table, strategy, explicit, skip_useless):
 @pytest.mark.parametrize("explicit", [1, 2, 3])
 def test_runs_of_useless_queries_take_as_long_as_asking_them_one_by_one(explicit, skip_useless):
     table = np.array([[1, 0, 1, 1, 0, 0, 0], [0, 1, 1, 1, 0, 0, 0], [0, 0, 1, 1, 0, 0, 0]])
-    tally = play(Space.from_yes_no(table), Learner(explicit, skip_useless), 20_000, seed=0)
+    tally = tally_games(Space.from_yes_no(table), Learner(explicit, skip_useless), 20_000, seed=0)
     means = summary(tally).set_index("strategy")
     for strategy in ("positive_test", "negative_test", "random"):
         gap = means.mean_queries[strategy] - exact_length(table, strategy, explicit, skip_useless)
@@ -136,7 +136,9 @@ def test_runs_of_useless_queries_take_as_long_as_asking_them_one_by_one(explicit
 
 
 def test_games_on_random_spaces_agree_with_the_plain_loop():
-    means = summary(play(RandomSpace(70, 15, 0.1), Learner(3), 10_000, 1)).set_index("strategy")
+    means = summary(tally_games(RandomSpace(70, 15, 0.1), Learner(3), 10_000, 1)).set_index(
+        "strategy"
+    )
     for strategy, slow in plain_games.mean_queries(70, 15, 0.1, 3, games=500, seed=1).items():
         error = means.mean_queries_se[strategy] * math.sqrt(1 + 10_000 / 500)
         assert abs(means.mean_queries[strategy] - slow) < 4 * error
@@ -146,22 +148,24 @@ def test_ties_are_broken_evenly_among_hundreds_of_queries():
     for useful in (0, 299):
         table = np.zeros((2, 300), dtype=bool)
         table[0, useful] = True
-        means = summary(play(Space.from_yes_no(table), Learner(), 1000, 0)).set_index("strategy")
+        means = summary(tally_games(Space.from_yes_no(table), Learner(), 1000, 0)).set_index(
+            "strategy"
+        )
         assert abs(means.mean_queries["random"] - 150.5) < 4 * means.mean_queries_se["random"]
         assert means.mean_queries[["positive_test", "negative_test"]].tolist() == [1, 300]
 
 
 @pytest.mark.parametrize("space", [SMALL, Space.from_yes_no(np.eye(5))])
 def test_results_do_not_depend_on_the_split(space):
-    whole = play(space, Learner(), 2 * BLOCK + 7, seed=3)
-    rest = play(space, Learner(), BLOCK + 7, seed=3, start=BLOCK)
-    assert np.array_equal(add(rest, play(space, Learner(), BLOCK, seed=3)), whole)
-    assert not np.array_equal(play(space, Learner(), 2 * BLOCK + 7, seed=4), whole)
+    whole = tally_games(space, Learner(), 2 * BLOCK + 7, seed=3)
+    rest = tally_games(space, Learner(), BLOCK + 7, seed=3, start=BLOCK)
+    assert np.array_equal(add(rest, tally_games(space, Learner(), BLOCK, seed=3)), whole)
+    assert not np.array_equal(tally_games(space, Learner(), 2 * BLOCK + 7, seed=4), whole)
 
 
 def test_all_strategies_play_the_same_games():
     space = RandomSpace(40, 6, 0.3)  # so few queries that each game ends with its own survivors
-    ends = curves(play(space, Learner(), 500, seed=0), space).groupby("strategy").last()
+    ends = curves(tally_games(space, Learner(), 500, seed=0), space).groupby("strategy").last()
     assert ends.remaining.nunique() == 1
     assert ends.remaining.iloc[0] > 2
     assert (ends.identified == 1).all()
@@ -170,7 +174,7 @@ def test_all_strategies_play_the_same_games():
 @pytest.mark.parametrize("table", [[[1, 0]], [[0, 0], [0, 0]], [[1], [1], [1]]])
 def test_a_space_that_nothing_separates_needs_no_query(table):
     space = Space.from_yes_no(table)
-    result = curves(play(space, Learner(), 10, seed=0), space)
+    result = curves(tally_games(space, Learner(), 10, seed=0), space)
     assert (
         result[["queries", "remaining", "identified"]].values.tolist() == [[0, len(table), 1]] * 7
     )
@@ -178,13 +182,13 @@ def test_a_space_that_nothing_separates_needs_no_query(table):
 
 def test_a_rule_with_prior_zero_is_no_survivor_and_a_tiny_one_is():
     space = Space.from_yes_no(np.eye(3), prior=np.array([1, 1e-300, 0]))
-    result = curves(play(space, Learner(), 100, seed=0), space).set_index("strategy")
+    result = curves(tally_games(space, Learner(), 100, seed=0), space).set_index("strategy")
     assert result.loc["full_bisection"].remaining.tolist()[:2] == [2, 1]
 
 
 def test_progress_is_logged(caplog):
     with caplog.at_level(logging.INFO):
-        play(SMALL, Learner(), BLOCK + 1, seed=0)
+        tally_games(SMALL, Learner(), BLOCK + 1, seed=0)
     assert caplog.messages == ["Played 2000 of 2001 games.", "Played 2001 of 2001 games."]
 
 
@@ -194,10 +198,13 @@ def test_progress_is_logged(caplog):
         (lambda: RandomSpace(0, 5, 0.2), "1 or more hypotheses"),
         (lambda: RandomSpace(5, 5, 20), "between 0 and 1"),
         (lambda: RandomSpace(10**6, 50, 0.2), "too large"),
-        (lambda: play(Space.from_yes_no(np.ones((1, 10_001))), Learner(), 1, 0), "too large"),
+        (
+            lambda: tally_games(Space.from_yes_no(np.ones((1, 10_001))), Learner(), 1, 0),
+            "too large",
+        ),
         (lambda: Learner(0), "1 or more rules"),
-        (lambda: play(SMALL, Learner(), 0, 0), "number of games"),
-        (lambda: play(SMALL, Learner(), 5, 0, start=7), "multiple of"),
+        (lambda: tally_games(SMALL, Learner(), 0, 0), "number of games"),
+        (lambda: tally_games(SMALL, Learner(), 5, 0, start=7), "multiple of"),
     ],
 )
 def test_bad_arguments_are_refused(call, message):

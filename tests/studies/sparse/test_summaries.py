@@ -3,7 +3,7 @@ import pytest
 
 from vuma.spaces import Space
 from vuma.studies.sparse.deals import RandomSpace
-from vuma.studies.sparse.games import Learner, play
+from vuma.studies.sparse.games import Learner, tally_games
 from vuma.studies.sparse.summaries import curves, inseparable, study_tables, summary
 from vuma.studies.sparse.variants import variants
 
@@ -12,7 +12,7 @@ LEARNER = {"explicit": 3, "skip_useless": False}
 
 def test_standard_errors_match_the_spread_between_seeds():
     space = RandomSpace(30, 12, 0.2)
-    tallies = [play(space, Learner(3), 100, seed) for seed in range(100)]
+    tallies = [tally_games(space, Learner(3), 100, seed) for seed in range(100)]
     means = [summary(tally).iloc[1] for tally in tallies]
     points = [curves(tally, space).iloc[4] for tally in tallies]
     for rows, columns in (
@@ -30,7 +30,7 @@ def test_ideal_bisection_is_a_bound_with_priors_and_repeated_rows(seed):
     rng = np.random.default_rng(seed)
     prior = rng.dirichlet(np.ones(25)) if seed % 2 else None
     space = Space.from_yes_no(rng.random((25, 3 + 3 * seed)) < 0.4, prior=prior)
-    tally = play(space, Learner(), 4000, seed)
+    tally = tally_games(space, Learner(), 4000, seed)
     means = summary(tally).set_index("strategy").mean_queries
     assert means.idxmin() == "ideal_bisection"
     left = curves(tally, space).pivot(index="queries", columns="strategy", values="remaining")
@@ -40,9 +40,12 @@ def test_ideal_bisection_is_a_bound_with_priors_and_repeated_rows(seed):
 def test_a_sweep_is_its_variants_played_alone_with_a_column_for_what_varies():
     settings = [{"hypotheses": 9, "queries": n, "sparsity": 0.3, **LEARNER} for n in (4, 8)]
     played = variants(settings, None)
-    jobs = [[play(*v, games, 0, start) for v in played] for start, games in ((0, 2000), (2000, 50))]
+    jobs = [
+        [tally_games(*v, games, 0, start) for v in played]
+        for start, games in ((0, 2000), (2000, 50))
+    ]
     all_curves, means = study_tables(played, jobs)
-    alone = curves(play(*played[1], 2050, 0), played[1].space)
+    alone = curves(tally_games(*played[1], 2050, 0), played[1].space)
     second = all_curves[all_curves.pop("available_queries") == 8].reset_index(drop=True)
     assert second.equals(alone)
     assert means.available_queries.tolist() == [4] * 7 + [8] * 7

@@ -22,7 +22,7 @@ def assess(
 ) -> dict[str, pd.DataFrame]:
     """The tables of `power(**plan)` and `separation`, each with a column that names the model."""
     try:
-        tables = vars(power(models, norms, seed, **plan))
+        tables = power(models, norms, seed, **plan).tables
     except InputError as error:
         raise InputError(f"For the model {name}: {error}") from None
     choices = plan.get("response") == "choice"

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 
 from vuma.beliefs import BeliefModel, Payoffs, yes_is_second
+from vuma.defaults import REFERENCE_TRIALS, SEED, SWEEPS
+from vuma.display import Result
 from vuma.errors import InputError
 from vuma.norms.catalogue import Norms, resolve
 from vuma.norms.positive_testing import with_yes_second
@@ -26,7 +28,7 @@ from vuma.studies.design.constraints import (
     sample_refusal,
 )
 from vuma.studies.design.fewest_people import FewestPeople
-from vuma.studies.design.plan import SEED, Plan, Response
+from vuma.studies.design.plan import Plan, Response
 from vuma.studies.design.search import Found, Objective, anneal
 from vuma.studies.design.separation import (
     BY_A_TIE,
@@ -43,8 +45,8 @@ from vuma.ties import ranks
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Design:
+@dataclass(frozen=True, eq=False, repr=False)
+class Design(Result):
     """Its environments, the separation of each pair of norms, and how each ranks the questions.
 
     With several environments, the tables start with a column `model` that names one.
@@ -66,6 +68,20 @@ class Design:
         """The separation of the weakest pair of norms."""
         return float(self.separation["separation"].min())
 
+    @property
+    def finding(self) -> str:
+        weakest = self.separation.nsmallest(1, "separation").iloc[0]
+        pair = f"{weakest['norm_a']} and {weakest['norm_b']}"
+        if not self.score:
+            return f"The separation of {pair} is 0. {weakest['reason']}"
+        return f"The weakest pair of norms, {pair}, has a separation of {self.score:.1f} in 100."
+
+    def _shown(self) -> tuple[str, pd.DataFrame]:
+        return self.finding, self.separation.drop(columns="reason")
+
+    def _below(self) -> str:
+        return f"{super()._below()}. Stimuli: model{'s' * (len(self.models) > 1)}"
+
 
 def optimise(
     norms: Norms,
@@ -79,15 +95,53 @@ def optimise(
     story: Story | None = None,
     payoffs: Payoffs | None = None,
     searches: int | None = None,
-    sweeps: int = 100,
-    reference_trials: int = 100_000,
+    sweeps: int = SWEEPS,
+    reference_trials: int = REFERENCE_TRIALS,
 ) -> Design:
-    """The best design of several independent searches, with the names of `story`.
+    """The experiment that best tells norms apart.
 
-    It separates the weakest pair of norms most or, for `power`, needs the fewest people at this
-    `noise`. Pairs that it cannot tell apart get a reason, and it does its best for the rest.
-    By default there is a search for each free probability of a question, up to six.
-    `payoffs`, with a column for each of the story's hypotheses, become the models'.
+    Pairs of norms that it cannot tell apart get a reason, and it does its best for the rest.
+
+    Parameters
+    ----------
+    norms
+        Two or more. Names, such as "impact" or "sharma_mittal(2, 5)", or functions of a prior and a
+        likelihood.
+    constraints
+        The number of questions, hypotheses and environments, and the probabilities allowed.
+    seed
+        The same seed gives the same result.
+    objective
+        "separation" separates the weakest pair of norms most; "power" needs the fewest people.
+    response
+        "rank" or "choice".
+    noise
+        The noise of the people whom "power" has in mind, from 0 to 1.
+    name
+        The start of each environment's name.
+    story
+        Names for the hypotheses, questions and answers.
+    payoffs
+        A column for each of the story's hypotheses. They become the models' payoffs.
+    searches
+        Independent searches, of which the best is kept. By default one for each free probability of
+        a question, up to six.
+    sweeps
+        The length of each search.
+    reference_trials
+        Random trials behind each norm's preference scale.
+
+    Returns
+    -------
+    Design
+        Its `model` or `models`, its `score`, and the tables `separation` and `predictions`.
+
+    Examples
+    --------
+    >>> norms = ["information_gain", "probability_gain"]
+    >>> design = vuma.optimise(norms, vuma.Constraints(questions=2), sweeps=10)
+    >>> len(design.model.questions), design.score > 50
+    (2, True)
     """
     constraints, chosen = constraints or Constraints(), with_payoffs(resolve(norms), payoffs)
     names, choices = [norm.name for norm in chosen], response == "choice"

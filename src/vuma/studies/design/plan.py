@@ -6,6 +6,7 @@ Nothing here imports NumPy, so that a config is checked by the same code before 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Literal, get_args
 
 from vuma.errors import InputError
@@ -14,7 +15,6 @@ Response = Literal["rank", "choice"]
 Responding = Literal["both", "order", "softmax"]
 Shares = Mapping[str, float]  # of the people who follow each norm, or respond at `random`
 
-SEED = 2005
 MAX_PEOPLE = 10_000
 MAX_REPEATS = 100
 
@@ -45,6 +45,9 @@ class Plan:
     recovery_participants: int = 20
 
     def __post_init__(self) -> None:
+        for key in ("noise", "targets", "participants"):  # one value will do, as in the config
+            if isinstance(value := getattr(self, key), Real):
+                object.__setattr__(self, key, (value,))
         check_option("response", self.response, Response)
         check_option("noise_model", self.noise_model, Responding)
         if not (len(self.noise) and all(0 <= level <= 1 for level in self.noise)):

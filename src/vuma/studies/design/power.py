@@ -14,12 +14,14 @@ from vuma.behaviour.kinds import KINDS
 from vuma.behaviour.noise import NoiseModel
 from vuma.behaviour.noise_models import noise_models
 from vuma.beliefs import BeliefModel
+from vuma.defaults import SEED
+from vuma.display import Result, counted
 from vuma.errors import InputError
 from vuma.norms.catalogue import Norms, resolve
 from vuma.seeds import generator
 from vuma.studies.design.curves import Curve
 from vuma.studies.design.experiment import Experiment, Recruitment
-from vuma.studies.design.plan import SEED, Plan
+from vuma.studies.design.plan import Plan
 from vuma.studies.design.populations import Truth, described, truths, unanimous
 from vuma.studies.intervals import wilson
 
@@ -30,8 +32,8 @@ Models = BeliefModel | Iterable[BeliefModel] | Mapping[str, BeliefModel]
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Power:
+@dataclass(frozen=True, eq=False, repr=False)
+class Power(Result):
     """Power against sample size, the samples that reach the targets, and the recovery matrix."""
 
     curves: pd.DataFrame
@@ -45,6 +47,22 @@ class Power:
         sizes = table["participants"][table["target"] == table["target"].min()]
         return None if sizes.isna().any() else int(sizes.max())
 
+    @property
+    def finding(self) -> str:
+        target = f"{self.sample_sizes['target'].min():.0%} power"
+        if self.needed is None:
+            notes = self.sample_sizes.query("target == target.min() and note != ''")["note"]
+            return f"Not every simulated case reaches {target}. {' '.join(notes.unique())}"
+        each = " in each condition" * bool(self.sample_sizes["conditions"].max() > 1)
+        people = counted(self.needed, "participant")
+        return f"In the worst case simulated, {target} takes about {people}{each}."
+
+    def _shown(self) -> tuple[str, pd.DataFrame]:
+        cases = self.sample_sizes.groupby(["norm", "noise", "target"], sort=False)["participants"]
+        worst = cases.agg(lambda sizes: "not reached" if sizes.isna().any() else str(sizes.max()))
+        table = worst.unstack().rename(columns=lambda target: f"people for {target:.0%}")
+        return self.finding, table.reset_index().rename_axis(columns=None)
+
 
 @dataclass(frozen=True)
 class _Case:
@@ -57,11 +75,41 @@ class _Case:
 
 
 def power(model: Models, norms: Norms, seed: int = SEED, **settings: Any) -> Power:
-    """Simulate studies of a model, or of a set that everyone sees, and analyse them as real ones.
+    """How many participants? Simulate studies of a model, and analyse them as real ones.
 
-    `settings` are the fields of `Plan`, which has their defaults. Power is how often the analysis
-    names the norm that leads or, with `conditions`, finds the difference in its share. It never
-    singles out a norm if another predicts the same; `group_power` is the power for their group.
+    Power is how often the analysis names the norm that leads or, with `conditions`, finds the
+    difference in its share. It never singles out a norm if another predicts the same;
+    `group_power` is the power for their group.
+
+    The defaults analyse thousands of studies, which takes a minute or two. For a first look, ask
+    for one level of noise, one target and fewer simulations.
+
+    Parameters
+    ----------
+    model
+        One model, or a list or mapping of those that everyone sees.
+    norms
+        Two or more. Names, such as "impact" or "sharma_mittal(2, 5)", or functions of a prior and a
+        likelihood.
+    seed
+        The same seed gives the same result.
+    **settings
+        The fields of `Plan`, which has their defaults: `response`, `repeats`, `population`,
+        `conditions`, `noise`, `noise_model`, `targets`, `participants`, `simulations` and
+        `recovery_participants`. docs/designs.md describes them.
+
+    Returns
+    -------
+    Power
+        The sample `needed`, and the tables `curves`, `sample_sizes` and `recovery`.
+
+    Examples
+    --------
+    >>> model = vuma.read_model("resources/nelson2005/vuma_experiment.csv")
+    >>> norms = ["diagnosticity", "information_gain"]
+    >>> found = vuma.power(model, norms, noise=0.1, participants=20, simulations=10)
+    >>> found.needed
+    20
     """
     plan = Plan(**settings)
     if isinstance(model, Mapping):

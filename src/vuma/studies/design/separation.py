@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from vuma.beliefs import BeliefModel, Floats, Payoffs, Shape
+from vuma.defaults import REFERENCE_TRIALS
 from vuma.norms.catalogue import Norms, resolve
 from vuma.norms.names import parse
 from vuma.norms.questions import Norm
@@ -105,7 +106,7 @@ def separations(
     model: BeliefModel,
     norms: Norms,
     seed: int,
-    reference_trials: int = 100_000,
+    reference_trials: int = REFERENCE_TRIALS,
     choices: bool = False,
 ) -> pd.DataFrame:
     """The separation of each pair of `norms` by any model, without those that have no scale."""
@@ -117,7 +118,7 @@ def separations_by_set(
     models: Mapping[str, BeliefModel],
     norms: Norms,
     seed: int,
-    reference_trials: int = 100_000,
+    reference_trials: int = REFERENCE_TRIALS,
     choices: bool = False,
 ) -> pd.DataFrame:
     """Each pair's separation in the `environment` where it is largest, if there are several."""

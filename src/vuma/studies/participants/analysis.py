@@ -1,13 +1,15 @@
 """Which norm do people follow? The whole analysis of one study's responses."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from vuma.behaviour.trials import Exclusion, Responses
 from vuma.behaviour.verdict import Outcome
+from vuma.defaults import SEED
+from vuma.display import Result
 from vuma.errors import InputError
 from vuma.norms.catalogue import Norms, resolve
 from vuma.norms.names import NELSON, check_families
@@ -23,12 +25,14 @@ from vuma.studies.participants.predictions import Models, Rule, outside_rules
 from vuma.studies.participants.replay import Replay, stimuli_of
 from vuma.studies.participants.stimuli import Stimuli
 from vuma.studies.participants.summaries import Unreported, pattern_table, question_table
+from vuma.studies.participants.wording import verdict_in_words
 
 MAX_ROWS = 700_000  # participants times norms
 MAX_RESPONSES = 10_000_000  # with each row counted for all the people it stands for
 
 
-class Analysis(NamedTuple):
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis(Result):
     """A study's tables. docs/participants.md describes them; one that does not apply is empty."""
 
     norms: pd.DataFrame
@@ -54,12 +58,24 @@ class Analysis(NamedTuple):
     games: pd.DataFrame
     lengths: pd.DataFrame
 
+    @property
+    def finding(self) -> str:
+        verdict = verdict_in_words(self.summary.iloc[0].to_dict())
+        return verdict + " That is for everyone together: see `conditions`." * (
+            len(self.conditions) > 1
+        )
+
+    def _shown(self) -> tuple[str, pd.DataFrame]:
+        if self.groups["share"].isna().all():
+            return self.finding, self.norms[["norm", "mean_spearman", "mean_pearson"]]
+        return self.finding, self.groups.drop(columns=["norms", "exceedance"])
+
 
 def analyse(
     responses: Responses,
     models: Models,
     norms: Norms = NELSON,
-    seed: int = 0,
+    seed: int = SEED,
     unreported: Unreported | None = None,
     averaged: bool = False,
     *,
@@ -69,11 +85,47 @@ def analyse(
     predictions: pd.DataFrame | None = None,
     blend: Sequence[str] = (),
 ) -> Analysis:
-    """Compare `responses` to the named `models` with each of `norms` that can score them.
+    """Which norm do people follow? Compare a study's responses with each norm's predictions.
 
-    `unreported` people count in n and the means, but not in the fit. If the responses are
-    `averaged` over people, they are only described: nothing is tested or fitted. The other
-    arguments are the config's keys, with `predictions` as a table.
+    Parameters
+    ----------
+    responses
+        What `read_responses` returned.
+    models
+        The model or space that people saw, or several by the names that the responses use.
+    norms
+        Names, such as "impact" or "sharma_mittal(2, 5)", or functions of a prior and a likelihood.
+        One that cannot score the models is left out.
+    seed
+        The same seed gives the same result.
+    unreported
+        People whose responses are unknown. They count in n and the means, but not in the fit.
+    averaged
+        The responses are means over people, so they are only described: nothing is tested or
+        fitted.
+    noise_model
+        "order" (Mallows), "softmax" or "both".
+    normalise
+        With "sum", softmax sees each value as a share of its trial's total.
+    families
+        Named lists of norms, each of which counts as one group.
+    predictions
+        Outside rules, which join the norms: the columns `model` and `question`, and one for each.
+    blend
+        Two norms, between which each person's weight is estimated.
+
+    Returns
+    -------
+    Analysis
+        Its `finding` in words, and the tables that docs/participants.md describes.
+
+    Examples
+    --------
+    >>> model = vuma.read_model("resources/nelson2005/vuma_experiment.csv")
+    >>> rankings = vuma.read_responses("resources/nelson2005/rankings.csv", model)
+    >>> result = vuma.analyse(rankings, model, ["diagnosticity", "information_gain"])
+    >>> result.norms["exact_matches"].tolist()
+    [0, 48]
     """
     stimuli, unreported = stimuli_of(responses, models), unreported or Unreported(0)
     rules = _rules(stimuli, norms, predictions, blend, families or {})

@@ -4,7 +4,7 @@ This is what footnote 7 of Nelson (2005) proposes, through the selection functio
 Chater (2003). G-squared takes the four cards as independent, as they did.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from scipy.special import chdtrc, log_expit, xlogy
 
 from vuma.behaviour.trials import Responses
 from vuma.beliefs import Floats, yes_or_no
+from vuma.display import Result
 from vuma.errors import InputError
 from vuma.norms.catalogue import Norms, resolve
 from vuma.norms.names import NELSON
@@ -30,11 +31,28 @@ _STEP, _ZOOMS = 0.005, 6  # of the first grid; each later one is a third as wide
 _EDGE = 1e-4  # how near a base rate may come to 0 or 1
 
 
-class BaseRates(NamedTuple):
+@dataclass(frozen=True, eq=False, repr=False)
+class BaseRates(Result):
     """A row for each condition and norm, and one for each of their cards."""
 
     parameters: pd.DataFrame
     rates: pd.DataFrame
+
+    @property
+    def finding(self) -> str:
+        g2 = self.parameters.groupby("norm", sort=False)["g2"].sum().round(1)
+        closest = g2.index[g2 == g2.min()]
+        rows = self.parameters[self.parameters["norm"].isin(closest)]
+        misfit = rows["p_value"].min() * rows["condition"].nunique() < 0.01
+        return (
+            f"The lowest G-squared, {g2.min():,.1f}, is that of {' and '.join(closest)}, whose "
+            f"rates miss people's by up to {100 * rows['gap'].max():.1f} points."
+            + " That is more than chance explains, so even this is no fit."
+            * bool(misfit)
+        )
+
+    def _shown(self) -> tuple[str, pd.DataFrame]:
+        return self.finding, self.parameters
 
 
 def fit_base_rates(
@@ -46,9 +64,33 @@ def fit_base_rates(
     error: float = 0.1,
     prior: float = 0.5,
 ) -> BaseRates:
-    """Fit whichever of `p`, P(A), and `q`, P(2), is not given, for each norm and condition.
+    """The base rates under which each norm best gives the cards turned in Wason's task.
 
-    The responses are selections of the cards A, K, 2 and 3, or the rates at which they were turned.
+    Parameters
+    ----------
+    responses
+        Selections of the cards A, K, 2 and 3, or the rates at which they were turned. Each
+        condition is fitted by itself.
+    norms
+        Names, such as "impact" or "sharma_mittal(2, 5)", or functions of a prior and a likelihood.
+    p, q
+        P(A) and P(2). Whichever is not given is fitted.
+    error
+        The probability of an exception to the rule, if it holds.
+    prior
+        The probability that the rule holds.
+
+    Returns
+    -------
+    BaseRates
+        The tables `parameters` and `rates`.
+
+    Examples
+    --------
+    >>> file, cards = "resources/ragni2018/abstract_rates.csv", ["A", "K", "2", "3"]
+    >>> fit = vuma.fit_base_rates(vuma.read_responses(file, cards, "rating"), "impact")
+    >>> fit.parameters.columns[:5].tolist()
+    ['condition', 'norm', 'p', 'q', 'g2']
     """
     cohorts = Cohorts.by_condition(responses) or Cohorts.everyone(responses)
     people, observed = _rates(responses, cohorts)

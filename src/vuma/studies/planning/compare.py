@@ -1,14 +1,16 @@
 """The best plan beside each norm's greedy plan, as tables."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from vuma import ties
 from vuma.beliefs import BeliefModel, Floats, Payoffs
+from vuma.defaults import MAX_NODES
+from vuma.display import Result
 from vuma.errors import InputError
 from vuma.norms.catalogue import Norms, default_norms, resolve
 from vuma.norms.names import NELSON
@@ -25,16 +27,38 @@ from vuma.studies.planning.belief_game import (
 from vuma.studies.planning.evidence import Inference
 from vuma.studies.planning.greedy import greedy_trees
 from vuma.studies.planning.joint import Joint
-from vuma.studies.planning.search import MAX_NODES, Optimum, optimum
+from vuma.studies.planning.search import Optimum, optimum
 from vuma.studies.planning.space_game import SpaceGame
 from vuma.studies.planning.trees import Game, Node, State
 
+_SHOWN = (
+    *("planner", "expected_questions", "expected_cost", "accuracy", "information", "payoff"),
+    *("first_question", "share_short"),
+)
 
-class Plans(NamedTuple):
-    """A row per planner, and a row per node of each planner's tree."""
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Plans(Result):
+    """A row per planner, and a row per node of each planner's tree. It unpacks as the two."""
 
     summary: pd.DataFrame
     trees: pd.DataFrame
+
+    def __iter__(self) -> Iterator[pd.DataFrame]:
+        return iter((self.summary, self.trees))
+
+    @property
+    def finding(self) -> str:
+        best = self.summary.iloc[0]
+        proved = best.get("proved", best.get("share_proved")) == 1
+        plan = "The optimal plan" if proved else "The best plan found, which is not proved optimal,"
+        text = f"{plan} asks {best['expected_questions']:.2f} questions on average"
+        if pd.notna(first := best.get("first_question")):
+            text += f", starts with {first!r}, and guesses right {best['accuracy']:.1%} of the time"
+        return f"{text}."
+
+    def _shown(self) -> tuple[str, pd.DataFrame]:
+        return self.finding, self.summary.filter(_SHOWN)
 
 
 def plan_space(
@@ -43,7 +67,31 @@ def plan_space(
     costs: Mapping[str, float] | None = None,
     max_nodes: int = MAX_NODES,
 ) -> Plans:
-    """The tree that identifies a hypothesis at the least expected cost, and the greedy trees."""
+    """The tree that identifies a hypothesis at the least expected cost, and the greedy trees.
+
+    Parameters
+    ----------
+    space
+        The hypotheses, and their answers.
+    norms
+        Each gets a greedy plan. Names, such as "impact" or "sharma_mittal(2, 5)", or functions of a
+        prior and a likelihood.
+    costs
+        What each question costs, by its name. By default 1.
+    max_nodes
+        Where a search stops. Its plan is then the best found, and is not marked as proved.
+
+    Returns
+    -------
+    Plans
+        The tables `summary` and `trees`, as which it also unpacks.
+
+    Examples
+    --------
+    >>> space = vuma.Space.from_yes_no([[0, 0], [0, 1], [1, 0], [1, 1]])
+    >>> vuma.plan_space(space, "information_gain").summary["expected_questions"].tolist()
+    [2.0, 2.0]
+    """
     game = SpaceGame(space, costs)
     greedy = greedy_trees(game, resolve(norms, [game.shape]))
     best = optimum(game, max_nodes, list(greedy.values()))
@@ -68,7 +116,33 @@ def plan_model(
 
     With a confidence, `optimal` asks the fewest questions. With a budget alone it guesses right
     most often, and `optimal_information` gains the most information. If the model has payoffs,
-    `optimal_payoff` earns the most. The default norms are those of `vuma.score`.
+    `optimal_payoff` earns the most.
+
+    Parameters
+    ----------
+    model
+        A belief model.
+    norms
+        Each gets a greedy plan. By default those of `score`.
+    budget
+        The most questions that may be asked.
+    confidence
+        Asking stops once a hypothesis has this probability. Give this, a budget, or both.
+    joint
+        The joint distribution of answers that are not independent given the hypothesis.
+    max_nodes
+        Where a search stops. Its plan is then the best found, and is not marked as proved.
+
+    Returns
+    -------
+    Plans
+        The tables `summary` and `trees`, as which it also unpacks.
+
+    Examples
+    --------
+    >>> model = vuma.read_model("resources/nelson2005/worked_example.csv")
+    >>> vuma.plan_model(model, "impact", budget=1).summary["first_question"].tolist()
+    ['Hula', 'Hula', 'Hula']
     """
     evidence = Inference(model, joint)
     game = BeliefGame(evidence, budget, confidence)

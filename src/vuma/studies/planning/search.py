@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic
 
+from vuma.defaults import MAX_NODES
 from vuma.errors import InputError
 from vuma.studies.planning.progress import Progress
 from vuma.studies.planning.trees import Game, Node, State, expected_cost, grow
 
-MAX_NODES = 1_000_000
 MAX_MEMO_BYTES = 150_000_000
 ROUNDING = 1 - 1e-12  # a plan is better only below this share of another's cost
 

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from vuma import ties
+from vuma.defaults import MAX_NODES
 from vuma.errors import InputError
 from vuma.norms.catalogue import Norms, resolve
 from vuma.norms.names import NELSON
@@ -13,7 +14,7 @@ from vuma.studies.intervals import wilson
 from vuma.studies.planning.compare import Plans, tree_tables
 from vuma.studies.planning.greedy import greedy_trees
 from vuma.studies.planning.progress import Progress
-from vuma.studies.planning.search import MAX_NODES, optimum
+from vuma.studies.planning.search import optimum
 from vuma.studies.planning.space_game import SpaceGame
 from vuma.studies.planning.trees import expected_cost
 

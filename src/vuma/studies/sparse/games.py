@@ -3,11 +3,13 @@
 import logging
 from dataclasses import dataclass
 from numbers import Integral
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vuma import ties
+from vuma.defaults import EXPLICIT, SEED
 from vuma.errors import InputError
 from vuma.seeds import generator
 from vuma.spaces import Space
@@ -17,6 +19,9 @@ from vuma.studies.sparse.deals import Deal, Prior, RandomSpace, deal
 from vuma.studies.sparse.limits import BLOCK
 from vuma.studies.sparse.strategies import NAMES, STRATEGIES, View
 from vuma.studies.sparse.unasked import Unasked
+
+if TYPE_CHECKING:
+    from vuma.studies.sparse.summaries import Games
 
 _PATIENCE = 2  # queries in a row that eliminate nothing, before a search for more of their kind
 
@@ -39,7 +44,7 @@ class Learner:
     answer alike.
     """
 
-    explicit: int = 7
+    explicit: int = EXPLICIT
     skip_useless: bool = False
 
     def __post_init__(self) -> None:
@@ -48,6 +53,42 @@ class Learner:
 
 
 def play(
+    space: RandomSpace | Space,
+    learner: Learner | None = None,
+    games: int = 10_000,
+    seed: int = SEED,
+) -> "Games":
+    """Play twenty questions with each strategy of Perfors and Navarro (2009), on the same deals.
+
+    Parameters
+    ----------
+    space
+        A space of yes/no questions, or a `RandomSpace`, which is drawn anew for each game.
+    learner
+        How many rules the player holds in mind. By default `Learner()`.
+    games
+        How many games each strategy plays.
+    seed
+        The same seed gives the same result.
+
+    Returns
+    -------
+    Games
+        The tables `summary` and `curves`.
+
+    Examples
+    --------
+    >>> played = vuma.play(vuma.RandomSpace(128, 50, 0.2), games=200)
+    >>> queries = played.summary.set_index("strategy")["mean_queries"]
+    >>> bool(queries["positive_test"] < queries["random"] < queries["negative_test"])
+    True
+    """
+    from vuma.studies.sparse.summaries import Games  # needs pandas, which a job of games does not
+
+    return Games.of(tally_games(space, learner or Learner(), games, seed), space)
+
+
+def tally_games(
     space: RandomSpace | Space, learner: Learner, games: int, seed: int, start: int = 0
 ) -> Tally:
     """The tally of `games` games, from game number `start`, which begins a block."""

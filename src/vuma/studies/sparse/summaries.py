@@ -1,13 +1,15 @@
 """From a tally of games to curves and means, with their standard errors."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from functools import reduce
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from vuma.display import Result, counted
 from vuma.spaces import Space
 from vuma.studies.sparse.deals import RandomSpace
 from vuma.studies.sparse.games import (
@@ -25,8 +27,34 @@ from vuma.studies.sparse.variants import Variant
 Floats = NDArray[np.float64]
 
 
-def curves(tally: Tally, space: RandomSpace | Space) -> pd.DataFrame:
+@dataclass(frozen=True, eq=False, repr=False)
+class Games(Result):
+    """Each strategy's mean length of a game, its curves by query, and the tally behind both."""
+
+    summary: pd.DataFrame
+    curves: pd.DataFrame
+    tally: Tally
+
+    @classmethod
+    def of(cls, tally: Tally, space: RandomSpace | Space) -> Self:
+        return cls(summary(tally), curves(tally, space), tally)
+
+    @property
+    def finding(self) -> str:
+        means = self.summary.set_index("strategy")["mean_queries"]
+        return (
+            f"In {counted(self.summary['games'].iloc[0], 'game')}, the positive test takes "
+            f"{means['positive_test']:.2f} queries on average, random queries take "
+            f"{means['random']:.2f}, and the negative test {means['negative_test']:.2f}."
+        )
+
+    def _shown(self) -> tuple[str, pd.DataFrame]:
+        return self.finding, self.summary.drop(columns="games")
+
+
+def curves(tally: Tally | Games, space: RandomSpace | Space) -> pd.DataFrame:
     """Survivors and the share of games ended, by strategy and number of queries."""
+    tally = tally.tally if isinstance(tally, Games) else tally
     games, queries = tally[0, :, ENDED].sum(), np.arange(tally.shape[1])
     totals = tally.cumsum(axis=1)
     remaining, remaining_se = _mean(totals[..., SURVIVORS], totals[..., SURVIVORS_SQUARED], games)
@@ -49,11 +77,12 @@ def curves(tally: Tally, space: RandomSpace | Space) -> pd.DataFrame:
     )
 
 
-def summary(tally: Tally) -> pd.DataFrame:
+def summary(tally: Tally | Games) -> pd.DataFrame:
     """The mean length of a game by strategy, and its excess over the positive test's.
 
     The excess is paired: its standard error is that of the difference within the same games.
     """
+    tally = tally.tally if isinstance(tally, Games) else tally
     ended, queries = tally[..., ENDED], np.arange(tally.shape[1])
     games, total = ended[0].sum(), ended @ queries
     mean, mean_se = _mean(total, ended @ queries**2, games)
