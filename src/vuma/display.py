@@ -58,8 +58,15 @@ class Result(Shown):
         return textwrap.fill(f"Tables: {names}", 100)
 
 
-def counted(count: int, one: str, several: str = "") -> str:
-    return f"{count:,} {one if count == 1 else several or one + 's'}"
+def counted(count: float, thing: str, things: str = "") -> str:
+    return f"{count:,.0f} {thing if count == 1 else things or thing + 's'}"
+
+
+def probability(value: float) -> str:
+    """An estimate of a probability, which is never taken for impossible or certain."""
+    if value < 0.001:
+        return "<0.001"
+    return ">0.999" if value > 0.999 else f"{value:.3f}"
 
 
 def _cut(table: "pd.DataFrame") -> "pd.DataFrame":

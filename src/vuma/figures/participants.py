@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from vuma.behaviour.kinds import KINDS
+from vuma.display import probability
 from vuma.figures.heat_maps import heat_map
 from vuma.figures.names import shortened
 from vuma.figures.style import PAGE, colours, label, new_figure
@@ -70,7 +71,7 @@ def draw_norms(norms: pd.DataFrame, groups: pd.DataFrame, summary: pd.Series, ti
     )
     shared.set(xlabel="Share of people (%)", xlim=(0, 100))
     exceedance = shared.secondary_yaxis("right")
-    exceedance.set_yticks(y, [f"{p:.3f}" * (p >= 0) for p in groups.protected_exceedance])
+    exceedance.set_yticks(y, [probability(p) * (p >= 0) for p in groups.protected_exceedance])
     exceedance.set_ylabel("Protected\nexceedance")
     exceedance.tick_params(length=0, pad=8)
     exceedance.spines["right"].set_visible(False)

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from vuma.display import counted, probability
 from vuma.figures.names import capital, words
-from vuma.report.wording import counted, probability, rounded
+from vuma.report.wording import rounded
 
 _COUNTS = {
     "questions": ("question",),

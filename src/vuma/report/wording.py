@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from vuma.display import probability
+
 
 def uncapital(text: str) -> str:
     return text[:1].lower() + text[1:]
@@ -13,10 +15,6 @@ def listed(items: Iterable[object], most: int = 5) -> str:
     if len(texts) > most:
         texts[most - 1 :] = [f"{len(texts) - most + 1:,} more"]
     return " and ".join([", ".join(texts[:-1]), texts[-1]] if len(texts) > 1 else texts)
-
-
-def counted(count: float, thing: str, things: str = "") -> str:
-    return f"{count:,.0f} {thing if count == 1 else things or thing + 's'}"
 
 
 def rounded(value: float, decimals: int, tiny: bool = False) -> str:
@@ -31,13 +29,6 @@ def percent(share: float) -> str:
     """A share in percent, with enough decimals that it is taken for neither none nor all."""
     texts = (f"{share:.{decimals}%}" for decimals in range(int(0 < share < 0.1), 12))
     return next((text for text in texts if 0 < float(text[:-1]) < 100), f"{share:.0%}")
-
-
-def probability(value: float) -> str:
-    """An estimate of a probability, which is never taken for impossible or certain."""
-    if value < 0.001:
-        return "<0.001"
-    return ">0.999" if value > 0.999 else f"{value:.3f}"
 
 
 def stated(name: str, value: float) -> str:

@@ -6,8 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from vuma.display import counted
 from vuma.report.tables import Column, ReportTable
-from vuma.report.wording import counted, listed, rounded, uncapital
+from vuma.report.wording import listed, rounded, uncapital
 
 STATUSES = ("differs", "misprint", "unavailable", "reproduced")
 UNEXPLAINED = "Unexplained: neither a listed misprint nor a known difference accounts for it."

@@ -2,11 +2,12 @@
 
 import pandas as pd
 
+from vuma.display import counted
 from vuma.figures.names import capital, words
 from vuma.report.run import Run
 from vuma.report.sections.account import Account
 from vuma.report.tables import Column, ReportTable, chances, named
-from vuma.report.wording import counted, listed, stated
+from vuma.report.wording import listed, stated
 
 _REJECTED = 0.01
 

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import pandas as pd
 
 from vuma.behaviour.verdict import Outcome
+from vuma.display import counted
 from vuma.figures.names import capital, words
 from vuma.report.run import Run
 from vuma.report.sections.account import Account
 from vuma.report.sections.verdict import group_words
 from vuma.report.tables import Column, ReportTable, filled, named
-from vuma.report.wording import counted, listed
+from vuma.report.wording import listed
 
 _NAMED = 3  # differences in a sentence; and conditions
 _DOUBTFUL = (Outcome.MISFIT, Outcome.NOT_CONVERGED)

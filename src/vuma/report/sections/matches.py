@@ -5,11 +5,12 @@ from typing import Any
 import pandas as pd
 
 from vuma.behaviour.groups import RANDOM
+from vuma.display import counted
 from vuma.figures.names import capital, words
 from vuma.report.run import Run
 from vuma.report.sections.account import Account
 from vuma.report.tables import Column, ReportTable, chances, filled, named, setting_columns, varying
-from vuma.report.wording import counted, listed, stated
+from vuma.report.wording import listed, stated
 
 _TOLD = 6  # norms in a sentence
 _MATCH = {

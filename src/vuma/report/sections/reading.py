@@ -1,9 +1,9 @@
 """The report on who took part, what was read from a study's files, and what was left out."""
 
+from vuma.display import counted
 from vuma.report.run import Run
 from vuma.report.sections.account import Account
 from vuma.report.tables import Column, ReportTable
-from vuma.report.wording import counted
 
 _RESPONSES = {
     "rank": ("ranking",),

@@ -7,12 +7,12 @@ import pandas as pd
 from vuma.behaviour.convergence import CONVERGED
 from vuma.behaviour.fit import NEGLIGIBLE, SIGNIFICANT
 from vuma.behaviour.verdict import DECISIVE, Outcome
+from vuma.display import counted
 from vuma.figures.names import capital
 from vuma.report.run import Run
 from vuma.report.sections.account import Account
 from vuma.report.sections.verdict import group_words, verdict
 from vuma.report.tables import Column, ReportTable, chances, named
-from vuma.report.wording import counted
 
 _NOISE = {
     "order": "a model of errors in the order of the questions (Mallows, 1957)",

@@ -2,11 +2,12 @@
 
 import pandas as pd
 
+from vuma.display import counted
 from vuma.figures.names import capital, words
 from vuma.report.run import Run
 from vuma.report.sections.section import Picture, StageReport, StudyReport
 from vuma.report.tables import Column, ReportTable, named, setting_columns, setting_text, varying
-from vuma.report.wording import counted, listed, uncapital
+from vuma.report.wording import listed, uncapital
 from vuma.studies.intervals import Z95
 
 _SETTINGS = ("hypotheses", "available_queries", "sparsity", "explicit", "skip_useless")
