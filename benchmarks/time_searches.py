@@ -19,9 +19,10 @@ from vuma.studies.sparse.summaries import summary
 
 
 def timed(function, *arguments):
-    start = time.perf_counter()
+    """The processor seconds of work in one thread, and its result."""
+    start = time.thread_time()
     result = function(*arguments)
-    return time.perf_counter() - start, result
+    return time.thread_time() - start, result
 
 
 def limiting_cases():
@@ -45,7 +46,7 @@ def limiting_cases():
     print(f"  on {len(gaps)} of them, vuma's DStr is {min(gaps):+.3f} to {max(gaps):+.3f} higher")
 
 
-def games(rules, queries, many, few):
+def one_size(rules, queries, many, few):
     ours, tally = timed(tally_games, RandomSpace(rules, queries, 0.2), Learner(7), many, 0)
     peer, plain = timed(mean_queries, rules, queries, 0.2, 7, few, 0)
     table = summary(tally).set_index("strategy")
@@ -55,6 +56,13 @@ def games(rules, queries, many, few):
     faster(
         f"A game of {rules} by {queries}, beside a plain NumPy loop", ours / many, peer / few, 20
     )
+
+
+def games():
+    one_size(128, 50, 50_000, 1000)
+    one_size(128, 500, 10_000, 300)
+    one_size(1000, 50, 10_000, 300)
+    one_size(1000, 1000, 2000, 100)
 
 
 def plans():
@@ -67,8 +75,5 @@ def plans():
 
 def main():
     limiting_cases()
-    games(128, 50, 50_000, 1000)
-    games(128, 500, 10_000, 300)
-    games(1000, 50, 10_000, 300)
-    games(1000, 1000, 2000, 100)
+    games()
     plans()

@@ -121,6 +121,9 @@ def _reporting(rule: str, log_file: Path, recipe_file: Path, private: bool) -> I
         if isinstance(error, InputError) and not isinstance(error.__cause__, MemoryError):
             mistake_mark(recipe_file).write_text(message, encoding="utf-8")
         sys.exit(message)
+    except KeyboardInterrupt:
+        log.error("Interrupted.")
+        sys.exit(f"{rule} was interrupted.")
     except Exception:
         log.error("This is a fault in vuma. %s", _WITHHELD if private else "", exc_info=not private)
         raise
