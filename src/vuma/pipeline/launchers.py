@@ -5,6 +5,7 @@ process of its own, and leaves nothing behind for the next. A launcher serves on
 """
 
 import ast
+import atexit
 import gc
 import os
 import runpy
@@ -102,3 +103,7 @@ def _next_job(pipe: Connection) -> str:
 if __name__ == "__main__":
     sys.argv = [_next_job(Connection(int(sys.argv[1])))]
     runpy.run_path(sys.argv[0], run_name="__main__")
+    # Unloading the libraries would take longer than many jobs, which have closed their files.
+    atexit._run_exitfuncs()
+    sys.stdout.flush()
+    os._exit(0)

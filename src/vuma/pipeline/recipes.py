@@ -65,6 +65,11 @@ def read_recipe(path: Path) -> dict[str, Any]:
     return recipe
 
 
+def runs_own_code(recipe: Path) -> bool:
+    """Whether the job calls a user's own norm."""
+    return len(read_recipe(recipe)["code"]) > 1
+
+
 def mistake_mark(recipe: Path) -> Path:
     """The file by which a job tells Snakemake's main process of a user's mistake."""
     return recipe.with_suffix(".mistake")

@@ -19,7 +19,7 @@ from snakemake.script import PythonScript
 from vuma.pipeline.aside import Aside
 from vuma.pipeline.fingerprint import content_digest
 from vuma.pipeline.launchers import CAN_FORK, Launchers
-from vuma.pipeline.recipes import mistake_mark
+from vuma.pipeline.recipes import mistake_mark, runs_own_code
 from vuma.pipeline.records import RESULTS, why_stale
 from vuma.pipeline.terminal import REPORT, Terminal, job_name
 
@@ -111,13 +111,14 @@ async def _clean(dag: Any, only_temp: bool = False, dryrun: bool = False) -> Non
 
 @contextmanager
 def _quick_starts() -> Iterator[None]:
-    """Start vuma's jobs on this machine from launchers, unless they need more than plain Python."""
+    """Start vuma's jobs on this machine from launchers, unless they need a Python of their own."""
     launchers = Launchers()
 
     def execute(script: Any, fname: str, edit: bool = False) -> None:
         special = script.conda_env or script.container_img or script.env_modules
         special = special or script.shadow_dir or script.bench_record or script.threads != 1
-        if special or not (CAN_FORK and script.input.get("recipe")):
+        recipe = script.input.get("recipe")
+        if special or not (CAN_FORK and recipe) or runs_own_code(Path(recipe[0])):
             _EXECUTE(script, fname, edit)
             return
         environment = os.environ | dict.fromkeys(_THREADS, "1")
