@@ -118,7 +118,10 @@ def test_an_edit_to_the_library_reruns_its_users(built, tmp_path):
     module = tmp_path / "copy" / "src" / "vuma" / "studies" / "tasks.py"
     module.write_text(module.read_text().replace('"2", "3", "K")', '"2", "3", "King")'))
     rules = built.rules_run(env=os.environ | {"PYTHONPATH": str(tmp_path / "copy" / "src")})
-    assert own_work(rules) == ["build_model", "draw_models", "score_model"]
+    of_wasons_cards = ["analyse_participants", "draw_participants"]  # their base rates are fitted
+    assert own_work(rules) == sorted(
+        ["build_model", "draw_models", "score_model", *of_wasons_cards]
+    )
     assert built.table("models/cards/questions.csv").question.iloc[-1] == "King"
 
 
@@ -178,7 +181,8 @@ def test_a_folder_without_records_loses_nothing_and_keeps_no_needless_copy(built
     results = built.path / "results"
     (results / ".records").rename(results / ".recipes")
     (results / "models/cards/answers.csv").write_bytes(b"typed")
-    built.run("results/models/cards/answers.csv", "results/designs/pair/key.csv")
+    materials = (f"results/designs/pair/{file}" for file in ("key.csv", "online/index.html"))
+    built.run("results/models/cards/answers.csv", *materials)
     assert set_aside(built) == {"models/cards/answers.csv": b"typed"}
     assert built.tables() == original.tables()
     assert not [*results.glob(".recipes"), *results.glob("logs/analyse_participants")]
@@ -186,7 +190,8 @@ def test_a_folder_without_records_loses_nothing_and_keeps_no_needless_copy(built
 
 def test_a_replaced_design_is_kept_whole(built):
     design = built.path / "results/designs/pair"
-    printed = {f"designs/pair/{file.name}": file.read_bytes() for file in design.iterdir()}
+    files = filter(Path.is_file, design.rglob("*"))
+    printed = {f"designs/pair/{file.relative_to(design)}": file.read_bytes() for file in files}
     config = small_config()
     config["designs"]["pair"]["questions"] = 3
     built.config(config)
