@@ -139,7 +139,7 @@ def coverage(rng, design, people, noise, shares, studies):
         roles = np.column_stack([roles, np.full(len(roles), -1)])
         others = groups.random - 2
         truth = np.array([*shares[:2], *[shares[2] / max(others, 1)] * others, shares[3]])
-        truth /= truth.sum()
+        truth = truth / truth.sum()
         role = rng.choice(len(truth), (len(roles), people), p=truth)
         simulated = design.people(rng, np.take_along_axis(roles, role, axis=1), noise, model)
         low, high = share_intervals(design.draws(rng, simulated))
