@@ -142,7 +142,7 @@ def coverage(rng, design, people, noise, shares, studies):
         truth = truth / truth.sum()
         role = rng.choice(len(truth), (len(roles), people), p=truth)
         simulated = design.people(rng, np.take_along_axis(roles, role, axis=1), noise, model)
-        low, high = share_intervals(design.draws(rng, simulated))
+        low, high = share_intervals(design.draws(rng, simulated), people)
         place = np.append(groups.group, groups.random)[roles]
         low, high = (np.take_along_axis(end, place, axis=1) for end in (low, high))
         covered.append(((low <= truth) & (truth <= high))[:, [0, 1, -1]])

@@ -5,6 +5,7 @@ import pytest
 from calibrate import Design, coverage
 
 from vuma.behaviour.kinds import CHOICE, RANK
+from vuma.studies.intervals import share_intervals
 
 # Four norms, each with an order of its own, but only two best questions.
 VALUES = np.array([[[9.0, 3, 5, 1], [8, 1, 2, 4], [2, 7, 1, 5], [4, 9, 6, 2]]])
@@ -48,3 +49,11 @@ def test_intervals_cover_even_if_people_copy_their_own_ranking(repeats):
     design = Design(RANK, [VALUES], repeats)
     covered = coverage(np.random.default_rng(4), design, 100, 0.2, [0.5, 0.3, 0.1, 0.1], 12)
     assert covered.mean() > 0.85
+
+
+def test_an_interval_reaches_0_if_a_few_draws_leave_the_group_empty():
+    second = np.random.default_rng(5).beta(20, 60, 4_000)
+    assert share_intervals(np.column_stack([1 - second, second]), 100)[0][1] > 0.1
+    second[:6] = 0.004
+    low, high = share_intervals(np.column_stack([1 - second, second]), 100)
+    assert (low[1], high[0]) == (0, 1)

@@ -28,11 +28,12 @@ class Population:
         self,
         verdicts: Verdicts,
         study: int,
+        people: int,
         groups: Groups,
         noises: Sequence[NoiseModel],
         evidence: Sequence[Evidence],
     ) -> None:
-        self.groups, self.noises, self.evidence = groups, noises, evidence
+        self.people, self.groups, self.noises, self.evidence = people, groups, noises, evidence
         self.posteriors = [
             Posterior(*(values[[study]] for values in vars(posterior).values()))
             for posterior in verdicts.posteriors
@@ -56,7 +57,8 @@ class Population:
     ) -> list[Self]:
         """Fit each of the studies that `people` are in."""
         verdicts = judge(rng, people, groups, noises, evidence)
-        return [cls(verdicts, s, groups, noises, evidence) for s in range(len(verdicts.leader))]
+        heads = np.bincount(people.study, people.counts).astype(int).tolist()
+        return [cls(verdicts, s, n, groups, noises, evidence) for s, n in enumerate(heads)]
 
     @cached_property
     def by_model(self) -> Floats:
@@ -95,7 +97,12 @@ class Population:
 
     def share_table(self) -> pd.DataFrame:
         exceedance = self.weights @ [posterior.exceedance[0] for posterior in self.posteriors]
-        columns = [self.draws.mean(0), *share_intervals(self.draws), exceedance, self.protected]
+        columns = [
+            self.draws.mean(0),
+            *share_intervals(self.draws, self.people),
+            exceedance,
+            self.protected,
+        ]
         return pd.DataFrame(dict(zip(FITTED, columns, strict=True)))
 
     def noise_table(self) -> pd.DataFrame:
