@@ -45,9 +45,15 @@ class Terminal(logging.Handler):
     """Stands before Snakemake's `screen`, which still applies --quiet and the colours."""
 
     def __init__(
-        self, screen: logging.Handler, dry: bool, local: bool, reports: Callable[[], bool]
+        self,
+        screen: logging.Handler,
+        dry: bool,
+        local: Callable[[], bool],
+        reports: Callable[[], bool],
     ) -> None:
-        """`local` jobs print here themselves. `reports` says if the run includes the report."""
+        """Whether jobs are `local`, and print here themselves, and whether the run `reports`, are
+        known only once it has started.
+        """
         super().__init__()
         self._screen, self._dry, self._local, self._reports = screen, dry, local, reports
         self._jobs: dict[int, Any] = {}
@@ -138,7 +144,7 @@ class Terminal(logging.Handler):
         self._failed |= dict.fromkeys(numbers)
         inputs = (Path(file) for job in jobs for file in job["input"])
         marks = [mistake_mark(file) for file in inputs if file.is_relative_to(SCRATCH)]
-        if marks and (self._local or self._jobs[numbers[0]].local):
+        if marks and (self._local() or self._jobs[numbers[0]].local):
             return []
         return [mark.read_text("utf-8") for mark in marks if mark.exists()] or None
 
