@@ -18,7 +18,7 @@ GROUP_FAILURE = {"event": "group_error", "job_error_info": [FAILURE], "msg": FAI
 
 def shown(*events):
     screen = BufferingHandler(100)
-    terminal = Terminal(screen, dry=False, local=lambda: False, reports=lambda: True)
+    terminal = Terminal(screen, dry=False, reports=lambda: True)
     for event in events:
         terminal.handle(logging.makeLogRecord({"levelno": logging.INFO, **event}))
     terminal.close()

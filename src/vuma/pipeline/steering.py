@@ -45,7 +45,7 @@ def shorten_output(workflow: Any) -> None:
 
     for screen in [h for h in logger.handlers if h.name == "DefaultStreamHandler"]:
         logger.removeHandler(screen)
-        logger.addHandler(Terminal(screen, asked.dryrun, lambda: workflow.local_exec, reports))
+        logger.addHandler(Terminal(screen, asked.dryrun, reports))
 
 
 class Steering:

@@ -44,18 +44,10 @@ def job_name(rule: str, wildcards: dict[str, str]) -> str:
 class Terminal(logging.Handler):
     """Stands before Snakemake's `screen`, which still applies --quiet and the colours."""
 
-    def __init__(
-        self,
-        screen: logging.Handler,
-        dry: bool,
-        local: Callable[[], bool],
-        reports: Callable[[], bool],
-    ) -> None:
-        """Whether jobs are `local`, and print here themselves, and whether the run `reports`, are
-        known only once it has started.
-        """
+    def __init__(self, screen: logging.Handler, dry: bool, reports: Callable[[], bool]) -> None:
+        """`reports` says if the run includes the report."""
         super().__init__()
-        self._screen, self._dry, self._local, self._reports = screen, dry, local, reports
+        self._screen, self._dry, self._reports = screen, dry, reports
         self._jobs: dict[int, Any] = {}
         self._running: set[int] = set()
         self._failed: dict[int, None] = {}
@@ -144,7 +136,7 @@ class Terminal(logging.Handler):
         self._failed |= dict.fromkeys(numbers)
         inputs = (Path(file) for job in jobs for file in job["input"])
         marks = [mistake_mark(file) for file in inputs if file.is_relative_to(SCRATCH)]
-        if marks and (self._local() or self._jobs[numbers[0]].local):
+        if marks and self._jobs[numbers[0]].local:
             return []
         return [mark.read_text("utf-8") for mark in marks if mark.exists()] or None
 
