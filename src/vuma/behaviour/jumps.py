@@ -28,7 +28,10 @@ class Landmarks:
     ) -> None:
         self.rng, self.prior, self.followers = rng, prior, followers * _LOOSENESS
         people = followers.sum(-1, keepdims=True)
-        sharpness = people ** rng.uniform(0.6, 1.2, quantiles.shape) * Style.matter(quantiles)
+        sharpness = people ** rng.uniform(0.6, 1.2, quantiles.shape)
+        # Many trials a person pin the style down more than the number of people suggests.
+        seen = 0.25 / (quantiles.var(0) + 1e-9)
+        sharpness = np.where(seen > people**1.2, seen, sharpness) * Style.matter(quantiles)
         self.above, self.below = quantiles * sharpness, (1 - quantiles) * sharpness
         # The proposal's density over the prior's is a sum, over landmarks, of powers of the state.
         constant = log_beta(self.followers + prior)
