@@ -55,7 +55,7 @@ def _sentences(fits: pd.DataFrame, own: pd.DataFrame, closest: str) -> tuple[str
     """Where all norms fail, how the `closest` fits, and what that takes. `own` are its rows."""
     rejected = fits.groupby("condition", sort=False)["rejected"].all()
     worst = own[rejected[own["condition"]].to_numpy()].sort_values("gap", ascending=False)
-    common = own[(own["p"] > 0.5) & (own["q"] > 0.5)]
+    common = own[(own["p"] > 0.5) | (own["q"] > 0.5)]
     failure, strained, row, g2 = "", "", own.iloc[0], "G\N{SUPERSCRIPT TWO}"
     if len(worst):
         gaps = (f"{x['condition']} ({100 * x['gap']:.0f} points)" for _, x in worst.iterrows())
@@ -76,7 +76,7 @@ def _sentences(fits: pd.DataFrame, own: pd.DataFrame, closest: str) -> tuple[str
     if len(common):
         where = f" in {listed(common['condition'], 3)}" * (len(own) > 1)
         strained = (
-            f"To account for the 3 card{where}, it must take A and 2 for common, though the model "
-            "rests on their being rare."
+            f"To fit the cards{where}, it must take A or 2 for common, though the model rests on "
+            "both being rare."
         )
     return failure, fit, strained
