@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from vuma.behaviour.kinds import KINDS
-from vuma.display import probability
+from vuma.display import counted, probability
 from vuma.figures.heat_maps import heat_map
 from vuma.figures.names import shortened
 from vuma.figures.style import PAGE, colours, label, new_figure
@@ -114,7 +114,8 @@ def draw_fit(fit: pd.DataFrame, summary: pd.Series, title: str) -> Figure:
     axes.set(xlim=(-3, 103), ylim=(-3, 103), aspect=1, ylabel="Observed (% of people)")
     axes.set_xlabel("Predicted by the fit (% of people)")
     axes.legend(loc="upper left", handletextpad=0.3)
-    gap = f"Largest gap {100 * summary.fit_gap:.0f} points, p = {summary.fit_p:.2g}"
+    points = counted(np.round(100 * summary.fit_gap), "point")
+    gap = f"Largest gap {points}, p = {summary.fit_p:.2g}"
     axes.set_title(f"{textwrap.fill(title, 45)}\n{gap if len(fit) else 'Nothing was fitted'}")
     figure.supxlabel("\n".join(notes), size="small")
     return figure
