@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from vuma.behaviour.noise import Indices
+from vuma.behaviour.trials import firsts
 from vuma.beliefs import Floats
 
 
@@ -89,4 +90,4 @@ def distinct_rows(rows: NDArray[np.generic]) -> tuple[Indices, Indices]:
     """Where each distinct row of (T, Q) first comes, in order, and which of them each row is."""
     as_bytes = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}")[:, 0]
     which = pd.factorize(np.array(as_bytes.tolist(), dtype=object))[0]
-    return np.flatnonzero(np.diff(np.maximum.accumulate(which), prepend=-1)), which
+    return firsts(which), which

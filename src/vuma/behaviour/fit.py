@@ -17,6 +17,7 @@ from vuma.behaviour.evidence import HABITS
 from vuma.behaviour.groups import Groups
 from vuma.behaviour.kinds import Kind
 from vuma.behaviour.noise import Followers, Indices, NoiseModel
+from vuma.behaviour.trials import firsts
 from vuma.beliefs import Floats
 
 SIGNIFICANT = 0.05
@@ -182,4 +183,4 @@ def _cases(situation: Indices, rankings: Floats) -> tuple[Indices, Indices]:
         return distinct_rows(np.column_stack([situation, rankings]).astype(np.float32))
     digits = float(base) ** np.arange(rankings.shape[1] + 1)
     case = pd.factorize((2 * rankings @ digits[:-1] + situation * digits[-1]).astype(np.int64))[0]
-    return np.flatnonzero(np.diff(np.maximum.accumulate(case), prepend=-1)), case
+    return firsts(case), case

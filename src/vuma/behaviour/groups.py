@@ -63,6 +63,11 @@ class Groups:
         return np.append(self.group[self.followed], self.random)
 
     @property
+    def member(self) -> Floats:
+        """1 where each of the `columns` is in a group, (C + 1, G + 1): it sums shares by group."""
+        return np.eye(self.random + 1).take(self.columns, axis=0)
+
+    @property
     def alone(self) -> NDArray[np.bool_]:
         """Whether each norm (K,) is a group by itself."""
         alone: NDArray[np.bool_] = (np.bincount(self.group)[self.group] == 1) & (self.alike >= 0)

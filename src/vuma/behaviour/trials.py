@@ -123,3 +123,8 @@ class Responses(Shown):
             }
             parts.append(pd.DataFrame(columns, index=own.index.repeat(size)))
         return pd.concat(parts).sort_index(kind="stable", ignore_index=True)
+
+
+def firsts(numbers: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Where each number first appears, among `numbers` that count from 0 in order of appearance."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))

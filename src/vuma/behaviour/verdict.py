@@ -145,22 +145,21 @@ def judge_simulated(
     people: People,
     groups: Groups,
     noises: Sequence[NoiseModel],
-    quick: bool = True,
 ) -> Verdicts:
-    """The verdicts on studies whose trials are all in `people.sample`."""
+    """The quick verdicts on studies whose trials are all in `people.sample`."""
     evidence = []
     for noise in noises:
         weighing = Weighing(people.kind, noise, len(people.study), len(groups.norms))
         for block in people.sample.blocks:
             weighing.add(block)
         evidence.append(weighing.evidence(groups.followed))
-    return judge(rng, people, groups, noises, evidence, quick)
+    return judge(rng, people, groups, noises, evidence, quick=True)
 
 
 def _unsettled(posterior: Posterior, groups: Groups, quick: bool) -> NDArray[np.bool_]:
     if not quick:
         return (posterior.r_hat >= CONVERGED) | (posterior.effective_size < _EFFECTIVE)
-    shares = posterior.shares @ np.eye(groups.random + 1)[groups.columns]
+    shares = posterior.shares @ groups.member
     top = np.eye(groups.random + 1, dtype=bool)[posterior.exceedance.argmax(1)][:, None]
     lead = shares.sum(-1, where=top) - shares.max(-1, where=~top, initial=0)
     protected = posterior.protected_exceedance().max(1)
@@ -174,7 +173,7 @@ def mixed_draws(posteriors: Sequence[Posterior], weights: Floats, groups: Groups
     golden = np.arange(shares.shape[2]) * (5**0.5 - 1) / 2 % 1  # spreads a model over all chains
     model = (golden > weights.cumsum(0)[:-1, :, None]).sum(0)
     drawn = np.take_along_axis(shares, model[None, ..., None], axis=0)[0]
-    by_group: Floats = drawn.swapaxes(0, 1) @ np.eye(groups.random + 1)[groups.columns]
+    by_group: Floats = drawn.swapaxes(0, 1) @ groups.member
     return by_group
 
 

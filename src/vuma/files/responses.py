@@ -14,11 +14,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from vuma.behaviour.trials import COVARIATE, Exclusion, Offer, Responses
+from vuma.behaviour.trials import COVARIATE, Exclusion, Offer, Responses, firsts
 from vuma.beliefs import BeliefModel
 from vuma.errors import InputError
 from vuma.files.keys import CODE, check_printed, read_key
-from vuma.files.surveys.exports import check_size, firsts, groups
+from vuma.files.surveys.exports import check_size, groups
 from vuma.files.surveys.gather import CARRIED, Gathered
 from vuma.files.surveys.online import adapt_online, check_one_kind, is_online
 from vuma.files.surveys.people import copies

@@ -94,11 +94,6 @@ def groups(*keys: Any) -> Array:
     return pd.factorize(group)[0].astype(np.int32)
 
 
-def firsts(group: Array) -> Array:
-    """Where each of the `groups` first appears."""
-    return np.flatnonzero(np.diff(np.maximum.accumulate(group), prepend=-1))
-
-
 def count(*keys: Any) -> int:
     """How many combinations of the `keys` there are."""
     return int(groups(*keys).max(initial=-1)) + 1

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from vuma.behaviour.trials import firsts
 from vuma.cells import fold, number, tidy, words
-from vuma.files.surveys.exports import Export, firsts, groups
+from vuma.files.surveys.exports import Export, groups
 from vuma.files.surveys.study import Study
 from vuma.files.tables import Table
 

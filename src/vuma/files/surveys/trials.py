@@ -7,9 +7,10 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
+from vuma.behaviour.trials import firsts
 from vuma.beliefs import Floats
 from vuma.cells import fold
-from vuma.files.surveys.exports import Array, Export, check_size, count, firsts, groups
+from vuma.files.surveys.exports import Array, Export, check_size, count, groups
 from vuma.files.surveys.labels import UNKNOWN
 from vuma.files.surveys.layouts import Candidate
 from vuma.files.surveys.study import Study

@@ -44,7 +44,6 @@ class Population:
             verdicts.protected_exceedance[study],
             int(self.weights.argmax()),
         )
-        self._member = np.eye(groups.random + 1)[groups.columns]
 
     @classmethod
     def of_each(
@@ -63,7 +62,7 @@ class Population:
     @cached_property
     def by_model(self) -> Floats:
         """Draws (M, D, G + 1) of the shares."""
-        draws: Floats = np.array([each.shares[0] for each in self.posteriors]) @ self._member
+        draws: Floats = np.array([each.shares[0] for each in self.posteriors]) @ self.groups.member
         return draws
 
     @cached_property
@@ -151,7 +150,7 @@ class Population:
                 joint = evidence.at(style, patterns[None])[0] * posterior.shares[0, draw]
                 own += joint / joint.sum(1, keepdims=True)
             total += own[which]
-        membership: Floats = total @ self._member / total.sum(1, keepdims=True)
+        membership: Floats = total @ self.groups.member / total.sum(1, keepdims=True)
         return membership
 
     def own_fits(self) -> dict[str, Floats]:
