@@ -31,3 +31,9 @@ def test_an_answer_that_no_hypothesis_allows_is_refused(model):
 def test_an_unknown_question_lists_the_known_ones(model):
     with pytest.raises(InputError, match="hula, wings, tail"):
         model.update("horns", "yes")
+
+
+def test_an_answer_without_a_name_has_no_probability():
+    likelihood = [[[0.5, 0.5, 0.2]], [[0.2, 0.3, 0.5]]]
+    with pytest.raises(InputError, match="Past the answers to 'q'"):
+        BeliefModel(("h",), ("q", "r"), (("a", "b"), ("a", "b", "c")), [1], likelihood)

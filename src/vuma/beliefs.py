@@ -145,6 +145,8 @@ class BeliefModel(Shown):
         ):
             by_answer = np.ascontiguousarray(table[:, : len(answers)].T)
             check_distributions(by_answer, 0, f"likelihood of the answers to {question!r}")
+            if table[:, len(answers) :].any():
+                raise InputError(f"Past the answers to {question!r}, the likelihood must be 0.")
 
     @property
     def shape(self) -> Shape:

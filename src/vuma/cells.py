@@ -15,7 +15,7 @@ _SIGNS = str.maketrans(",\u066b\u2212\u2013\u066a", "..--%")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _INVISIBLE = "\0\ufeff\u200b\u200e\u200f"
 
-_YES_OR_NO = {"yes": 0, "y": 0, "true": 0, "1": 0, "no": 1, "n": 1, "false": 1, "0": 1}
+TRUTH = {"yes": 1, "y": 1, "true": 1, "1": 1, "no": 0, "n": 0, "false": 0, "0": 0}
 
 
 def escape(text: str) -> str:
@@ -52,9 +52,9 @@ def answer_positions(answers: Sequence[str]) -> dict[str, int]:
     """
     known = {fold(name): position for position, name in enumerate(answers)}
     if list(known) == ["no", "yes"]:
-        return {cell: 1 - position for cell, position in _YES_OR_NO.items()}
+        return dict(TRUTH)
     if list(known)[1:] in (["no"], [f"not {fold(answers[0])}"]):
-        return _YES_OR_NO | known
+        return {cell: 1 - is_yes for cell, is_yes in TRUTH.items()} | known
     return known
 
 

@@ -14,6 +14,7 @@ from vuma.beliefs import (
     BeliefModel,
     Codes,
     Shape,
+    as_floats,
     size_in_words,
     yes_is_second,
 )
@@ -62,17 +63,35 @@ class Space(Shown):
         says_yes: ArrayLike,
         hypotheses: Sequence[str] | None = None,
         questions: Sequence[str] | None = None,
-        prior: NDArray[np.float64] | None = None,
+        prior: ArrayLike | None = None,
     ) -> "Space":
-        """The space of the (H, Q) truth table `says_yes`. Without names, they are numbered."""
-        codes = np.asarray(says_yes, dtype=bool).astype(np.int8)
+        """The space of a truth table.
+
+        Parameters
+        ----------
+        says_yes
+            (H, Q) of true and false, or of 1 and 0.
+        hypotheses, questions
+            Their names. Without them, they are numbered.
+        prior
+            (H,); by default all hypotheses are equally likely.
+
+        Examples
+        --------
+        >>> vuma.Space.from_yes_no([[1, 0], [1, 1]], questions=["flies", "swims"]).sparsity()
+        0.75
+        """
+        table = np.asarray(says_yes)
+        if table.ndim != 2 or not (table.dtype == bool or np.isin(table, (0, 1)).all()):
+            raise InputError("says_yes must be a table of true and false, or of 1 and 0.")
+        codes = table.astype(np.int8)
         rows, columns = codes.shape
         return cls(
-            tuple(hypotheses or (f"h{row + 1}" for row in range(rows))),
-            tuple(questions or (f"q{column + 1}" for column in range(columns))),
+            _names(hypotheses, "h", rows),
+            _names(questions, "q", columns),
             (YES_NO,) * columns,
             codes,
-            prior,
+            None if prior is None else as_floats(prior, "prior"),
         )
 
     def _shown(self) -> "tuple[str, pd.DataFrame]":
@@ -170,6 +189,11 @@ class Space(Shown):
         """
         says_yes = rng.permuted(self.says_yes(), axis=1)
         return Space.from_yes_no(says_yes, self.hypotheses, self.queries, self.prior)
+
+
+def _names(given: Sequence[str] | None, letter: str, count: int) -> tuple[str, ...]:
+    names = () if given is None else tuple(map(str, given))
+    return names or tuple(f"{letter}{number + 1}" for number in range(count))
 
 
 def _numbered(names: tuple[str, ...]) -> tuple[str, ...]:

@@ -2,10 +2,12 @@ from pathlib import Path
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 from vuma.errors import InputError
 from vuma.files.spaces import read_space, write_space
+from vuma.spaces import Space
 
 ZOO = Path(__file__).parents[2] / "resources" / "zoo.csv"
 CLEAN = "name,flies,legs,prior\nowl,1,2,0.5\nfrog,0,4,0.25\nfrog,0,4,0.25\n"
@@ -89,6 +91,11 @@ def test_a_written_space_reads_back(tmp_path):
         ("name,a,b\nx,1,0\n,0,1\n", "row 3, column 'name': the hypothesis has no name"),
         ("name,a,prior\nx,1,0.7\ny,0,0.6\n", "sum to 1.3"),
         ("prior,name,a\n1,x,1\n", "first column must hold the names"),
+        ("name,a\nx,pond\ny,pond.\n", "are 'pond' and 'pond.' one answer"),
+        ("name,a\nx,yes\ny,Y\nz,sometimes\n", "are 'yes' and 'Y' one answer"),
+        ("name,a\nx,2\ny,4\nz,#DIV/0!\n", "row 4, column 'a': '#DIV/0!' marks a missing"),
+        ("flies,swims\n1,0\n0,1\n1,1\n", "column 'flies': is this a question"),
+        ("name,a,b\nx,1,0\ny,1,1\nTotal,2,1\n", "row 4: this row adds up the others"),
         ("name,a\n", "needs a row per hypothesis"),
         ("name,prior\nx,1\n", "questions after the names"),
     ],
@@ -113,3 +120,56 @@ def test_a_column_of_row_numbers_is_not_the_names(tmp_path, header):
     space = read(tmp_path, f"{header},animal,flies\n0,owl,1\n1,frog,0\n")
     assert (space.hypotheses, space.questions) == (("owl", "frog"), ("flies",))
     assert read(tmp_path, f"{header},flies,swims\n0,1,0\n1,0,1\n").hypotheses == ("0", "1")
+
+
+def column(tmp_path, cells):
+    return read(tmp_path, "name,a\n" + "".join(f"h,{cell}\n" for cell in cells.split()))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        "1 0 maybe",
+        "1 1 l",
+        "1 0 x x 1",
+        "1 0 - - 0",
+        "1 0 1?",
+        "yes no yse",
+        "yes no x",
+        "Y N yes?",
+    ],
+)
+def test_a_stray_word_among_yeses_and_noes_is_no_third_answer(tmp_path, cells):
+    with pytest.raises(InputError, match=r"row 4, column 'a': is .* a slip"):
+        column(tmp_path, cells)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    ["yes no sometimes", "Y N M", "1 0 many", "1 0 2+", "1 0 maybe maybe 1", "0 - +", "0 1 2"],
+)
+def test_a_plain_third_answer_is_read(tmp_path, cells):
+    assert column(tmp_path, cells).answers == (tuple(cells.split()[:3]),)
+
+
+def test_a_hypothesis_may_be_called_sum(tmp_path):
+    assert read(tmp_path, "name,a\nmax,1\nmin,1\nsum,0\n").hypotheses == ("max", "min", "sum")
+
+
+def test_a_space_is_made_from_a_data_frame():
+    frame = pd.DataFrame([[1, 0], [True, 1.0]], index=[7, 8], columns=["a", "b"])
+    space = Space.from_yes_no(frame, frame.index, frame.columns, [0.25, 0.75])
+    assert contents(space)[::3] == (("7", "8"), [[1, 0], [1, 1]])
+    assert space.sparsity() == 0.875
+
+
+@pytest.mark.parametrize("table", [[["no", "yes"]], [[0, 2]], [[1, np.nan]], [1, 0]])
+def test_a_truth_table_holds_nothing_else(table):
+    with pytest.raises(InputError, match="true and false"):
+        Space.from_yes_no(table)
+
+
+@pytest.mark.parametrize("questions", [["a", "A"], ["a", "Prior"]])
+def test_a_space_that_would_not_read_back_is_not_written(tmp_path, questions):
+    with pytest.raises(InputError, match="distinct names"):
+        write_space(Space.from_yes_no([[1, 0]], questions=questions), tmp_path / "space.csv")

@@ -294,6 +294,8 @@ def write_model(model: BeliefModel, path: str | PathLike[str]) -> None:
     >>> model = vuma.read_model("resources/nelson2005/worked_example.csv")
     >>> vuma.write_model(model.update("Hula", "worn"), "after.csv")
     """
+    if not isinstance(model, BeliefModel):
+        raise InputError(f"That is a {type(model).__name__}, not a belief model.")
     questions = [fold(question) for question in model.questions]
     if set(questions) & {*PRIOR, _PAYOFFS} or len(set(questions)) < len(questions):
         raise InputError("In a file, questions need distinct names, and none can be 'prior'.")

@@ -3,23 +3,33 @@
 import logging
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
+from itertools import compress
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vuma.cells import fold, heads_notes, is_missing, number
+from vuma.cells import TRUTH, fold, heads_notes, is_missing, number, words
+from vuma.errors import InputError
 from vuma.files.results import rows_as_csv
 from vuma.files.tables import Table, read_table
 from vuma.spaces import YES_NO, Space
 
 log = logging.getLogger(__name__)
 
-_TRUTH = {"no": 0, "n": 0, "false": 0, "yes": 1, "y": 1, "true": 1}
 _INDEX_HEADER = re.compile(r"|unnamed: 0|\.\.\.1|index|x")  # the others come from saving it again
+_NAME_HEADERS = ("name", "names", "hypothesis")
+_SPREADSHEET_ERROR = re.compile(r"#[\w/]+[!?]")
+# Beside 0 and 1, these are plainly counts.
+_AMOUNT = re.compile(r"(a )?few|many|more.*|multiple|several|some|two.*|[>\u2265]=? ?\d+|\d+ ?\+")
+_THIRD_ANSWER = (
+    "The other cells say yes or no. If it is a third answer, write all three as words, "
+    "such as yes, no and sometimes."
+)
 
 
 def read_space(path: str | PathLike[str], ignore: Sequence[str] = ()) -> Space:
@@ -49,6 +59,7 @@ def read_space(path: str | PathLike[str], ignore: Sequence[str] = ()) -> Space:
     if not (columns and len(table)):
         raise table.error("a space needs a row per hypothesis, and questions after the names.")
     _check_names(table, columns)
+    _check_no_totals(table, columns)
 
     codes = np.empty((len(table), len(columns)), dtype=np.int32)
     answers = []
@@ -80,6 +91,11 @@ def write_space(space: Space, path: str | PathLike[str]) -> None:
     --------
     >>> vuma.write_space(vuma.Space.from_yes_no([[1, 0], [0, 1], [1, 1]]), "space.csv")
     """
+    if not isinstance(space, Space):
+        raise InputError(f"That is a {type(space).__name__}, not a space.")
+    questions = set(map(fold, space.questions))
+    if "prior" in questions or len(questions) < len(space.questions):
+        raise InputError("In a file, questions need distinct names, and none can be 'prior'.")
     columns: dict[str, Sequence[object]] = {}
     if space.prior is not None:
         columns["prior"] = space.prior.tolist()
@@ -89,6 +105,11 @@ def write_space(space: Space, path: str | PathLike[str]) -> None:
     Path(path).write_bytes(rows_as_csv(["name", *columns], rows).encode())
 
 
+def _value(cell: str) -> float:
+    """The number in a cell, with 1 for yes and 0 for no, or NaN for any other word."""
+    return TRUTH.get(fold(cell), number(cell))
+
+
 def _without_index(table: Table) -> Table:
     """`table` without the row numbers that pandas and R write before the names."""
     if len(table.header) < 2 or not _INDEX_HEADER.fullmatch(fold(table.header[0])):
@@ -96,8 +117,8 @@ def _without_index(table: Table) -> Table:
     if not all(map(str.isdecimal, table.column(0))):
         return table
     names = table.distinct(1)[0]
-    headed = fold(table.header[1]) in ("name", "names", "hypothesis")
-    worded = any(fold(name) not in _TRUTH and math.isnan(number(name)) for name in names)
+    headed = fold(table.header[1]) in _NAME_HEADERS
+    worded = any(math.isnan(_value(name)) for name in names)
     if not (headed or (worded and len(names) == len(table))):
         return table  # the next column is a question, so the numbers are all the names there are
     log.info("%s: the first column numbers the rows, and is not read.", table.name)
@@ -109,7 +130,7 @@ def _note_columns(table: Table) -> set[int]:
     notes = set()
     for column, name in enumerate(table.header[1:], 1):
         texts = table.distinct(column)[0] if heads_notes(name) else []
-        if any(fold(text) not in _TRUTH and math.isnan(number(text)) for text in texts):
+        if any(math.isnan(_value(text)) for text in texts):
             log.info("%s: this column holds notes, and is not read.", table.place(None, column))
             notes.add(column)
     return notes
@@ -118,6 +139,13 @@ def _note_columns(table: Table) -> set[int]:
 def _check_names(table: Table, columns: list[int]) -> None:
     if not table.codes[:, 0].all():
         raise table.error("the hypothesis has no name.", int(table.codes[:, 0].argmin()), 0)
+    is_question = len(table) > 2 and all(_value(name) in (0, 1) for name in table.column(0))
+    if is_question and fold(table.header[0]) not in (*_NAME_HEADERS, "class", "category", "label"):
+        raise table.error(
+            "is this a question? The first column must hold the names of the hypotheses: add one. "
+            "If these are their names, head it 'name'.",
+            column=0,
+        )
     seen = set()
     for column in columns:
         name = fold(table.header[column])
@@ -127,33 +155,59 @@ def _check_names(table: Table, columns: list[int]) -> None:
         seen.add(name)
 
 
+def _check_no_totals(table: Table, columns: list[int]) -> None:
+    name, *_ = last = table.row(-1)
+    if len(table) > 2 and re.fullmatch(r"(grand )?totals?|sum", words(name)):
+        above = table.take(slice(-1))
+        sums = (math.isclose(above.parsed(c, _value).sum(), _value(last[c])) for c in columns)
+        if 2 * sum(sums) > len(columns):
+            raise table.error("this row adds up the others. Delete it.", len(table) - 1)
+
+
 def _answers(table: Table, column: int) -> tuple[tuple[str, ...], NDArray[np.intp]]:
     """A question's answers, and (H,) the one that each hypothesis gives."""
     texts, which = table.distinct(column)
-    folded = [fold(text) for text in texts]
-    values = [_TRUTH.get(name, number(text)) for name, text in zip(folded, texts, strict=True)]
-    words = [index for index, value in enumerate(values) if math.isnan(value)]
-
-    def refuse(index: int, cause: str) -> Exception:
-        return table.error(cause, int(np.argmax(which == index)), column)
-
-    advice = "Every hypothesis needs an answer: fill it in, or list the column under `ignore`."
-    if "" in texts:
-        raise refuse(texts.index(""), f"the cell is empty. {advice}")
-    if words and all(is_missing(folded[index]) for index in words):
-        raise refuse(words[0], f"{texts[words[0]]!r} marks a missing answer. {advice}")
+    values = list(map(_value, texts))
     if set(values) <= {0, 1}:
         return YES_NO, np.array(values, dtype=np.intp)[which]
-    if not words and not _TRUTH.keys() & folded:
+    if not any(math.isnan(number(text)) for text in texts):
         _, first, code = np.unique(values, return_index=True, return_inverse=True)
         return tuple(texts[index] for index in first), code[which]
-
-    spellings: dict[str, str] = {}
-    for index, (name, text) in enumerate(zip(folded, texts, strict=True)):
-        if (other := spellings.setdefault(name, text)) != text:
-            raise refuse(
-                index,
-                f"are {other[:40]!r} and {text[:40]!r} one answer? Spell them alike if so, "
-                "and otherwise make them differ in more than letter case and spacing.",
-            )
+    for index, cause in _doubts(texts, values, np.bincount(which)):
+        raise table.error(cause, int(np.argmax(which == index)), column)
     return tuple(texts), which
+
+
+def _doubts(
+    texts: list[str], values: list[float], times: NDArray[np.intp]
+) -> Iterator[tuple[int, str]]:
+    """Which of a column's distinct `texts` may be no answer of its own, and why."""
+    folded, worded = list(map(fold, texts)), np.isnan(values)
+    advice = "Every hypothesis needs an answer: fill it in, or list the column under `ignore`."
+    if "" in texts:
+        yield texts.index(""), f"the cell is empty. {advice}"
+    others = np.flatnonzero(worded).tolist()
+    only_missing = all(is_missing(texts[index]) for index in others)  # or NA may be North America
+    for index in others:
+        if only_missing or _SPREADSHEET_ERROR.fullmatch(texts[index]):
+            yield index, f"{texts[index]!r} marks a missing answer. {advice}"
+    if set(compress(values, ~worded)) <= {0, 1} and times[~worded].sum() > times[worded].sum():
+        for index in others:
+            if _is_stray(folded[index], times[index], list(compress(folded, ~worded))):
+                yield index, f"is {texts[index][:40]!r} a slip? {_THIRD_ANSWER}"
+    spellings: dict[object, str] = {}
+    for index, text in enumerate(texts):
+        said = TRUTH.get(folded[index], folded[index].removesuffix("."))
+        if (other := spellings.setdefault(said, text)) != text:
+            cause = "Spell them alike if so, and otherwise make them differ plainly."
+            yield index, f"are {other[:40]!r} and {text[:40]!r} one answer? {cause}"
+
+
+def _is_stray(word: str, times: int, usual: list[str]) -> bool:
+    """Whether a `word` among the `usual` yeses and noes is less plain than "sometimes"."""
+    in_digits = not all(map(str.isalpha, usual))
+    is_initial = word.isalpha() and len(word) < 3 and set(usual) <= {"y", "n"}
+    if is_initial or _AMOUNT.fullmatch(word):
+        return False
+    garbled = words(word) in TRUTH or get_close_matches(word, TRUTH, 1, 0.65)
+    return bool(garbled or is_missing(word) or len(words(word)) < 3 or (in_digits and times == 1))
