@@ -11,7 +11,6 @@ from vuma.files.responses import read_responses
 from vuma.files.results import read_result, write_table
 from vuma.norms.names import NELSON
 from vuma.studies.participants.analysis import analyse
-from vuma.studies.participants.entropy_map import entropy_map
 from vuma.studies.participants.predictions import asked_questions
 
 PAPER = Path(__file__).parents[2] / "resources/nelson2005"
@@ -38,7 +37,8 @@ def test_a_norm_with_an_infinite_value_is_drawn_by_its_ranks():
 
 
 def test_the_heat_map_has_order_across_and_degree_up():
-    fit = entropy_map(RANKINGS, MODELS, [0, 1, np.inf], [1, 2])
+    grid = {"orders": [0, 1, np.inf], "degrees": [1, 2]}
+    fit = analyse(RANKINGS, MODELS, averaged=True, heat_map=grid).sharma_mittal
     axes = draw_entropy_map(fit, "map").axes[0]
     cells = axes.collections[0].get_array()
     np.testing.assert_array_equal(cells, fit.mean_spearman.to_numpy().reshape(3, 2).T)

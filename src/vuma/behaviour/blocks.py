@@ -91,3 +91,14 @@ def distinct_rows(rows: NDArray[np.generic]) -> tuple[Indices, Indices]:
     as_bytes = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}")[:, 0]
     which = pd.factorize(np.array(as_bytes.tolist(), dtype=object))[0]
     return firsts(which), which
+
+
+def distinct_rankings(rankings: Floats, row: Indices) -> tuple[Floats, Indices]:
+    """Mid-ranks (U, Q) without their repeats, and where each `row` (T,) is among those."""
+    base, questions = 2.0 * rankings.shape[1] + 1, rankings.shape[1]
+    if questions * np.log2(base) > 53:
+        first, which = distinct_rows(rankings)
+    else:  # as the digits of whole numbers, which is much faster
+        which = pd.factorize((2 * rankings @ base ** np.arange(questions)).astype(np.int64))[0]
+        first = firsts(which)
+    return rankings[first], which[row]

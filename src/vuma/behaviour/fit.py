@@ -12,12 +12,11 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from vuma.behaviour.blocks import Block, distinct_rows, earlier
+from vuma.behaviour.blocks import Block, distinct_rankings, earlier
 from vuma.behaviour.evidence import HABITS
 from vuma.behaviour.groups import Groups
 from vuma.behaviour.kinds import Kind
 from vuma.behaviour.noise import Followers, Indices, NoiseModel
-from vuma.behaviour.trials import firsts
 from vuma.beliefs import Floats
 
 SIGNIFICANT = 0.05
@@ -100,57 +99,62 @@ def check_fit(
 
     Each of its people is drawn from the row (H, L, C + 1) of `population` that they are `like`.
     """
-    studies, people = int(sample.study.max()) + 1, len(sample.study)
-    sizes = [width and kind.shares(np.ones((1, width))).shape[1] for width in sample.widths]
-    starts = np.cumsum([0, *sizes])
-    totals = np.zeros((replicates + 1, studies, starts[-1] + len(groups.distinct)))
-    on_offer = np.zeros((len(sizes), people))
+    tally = _Tally(kind, groups, sample, replicates + 1)
     for block in sample.blocks:
-        on_offer[block.offer] += np.bincount(block.person, minlength=people)
-
-    def count(block: Block, rankings: Floats, rounds: slice) -> None:
-        """Add the `rankings` (R T, Q) of these rounds, so that each person counts once."""
-        times = len(rankings) // len(block.trial)
-        situation, person = np.tile(block.situation, times), np.tile(block.person, times)
-        first, case = _cases(situation, rankings)
-        row = np.arange(times).repeat(len(block.trial)) * studies + sample.study[person]
-        situation, rankings = situation[first], rankings[first]
-        whole = np.full((len(first), sample.widths[block.offer]), np.inf)
-        np.put_along_axis(whole, block.shown[situation], rankings, axis=1)
-        predicted = kind.predict(block.usefulness[:, groups.distinct])[situation]
-        for cells, values, trials in (
-            (
-                slice(*starts[block.offer : block.offer + 2]),
-                kind.shares(whole),
-                on_offer[block.offer],
-            ),
-            (slice(starts[-1], None), kind.matches(rankings[:, None], predicted), on_offer.sum(0)),
-        ):
-            weights = csr_array((1 / trials[person], (row, case)), (times * studies, len(first)))
-            totals[rounds, :, cells] += (weights @ values).reshape(times, studies, -1)
-
-    for block in sample.blocks:
-        count(block, block.rankings[block.response], slice(1))
+        tally.add(0, block, block.rankings, block.response[None])
     batch = max(1, _WORK // max(b.trial.size * b.shown.shape[1] for b in sample.blocks))
-    for done in range(1, replicates + 1, batch):
-        rounds = slice(done, min(done + batch, replicates + 1))
-        habit, level, norm = _new_people(rng, population, like, rounds.stop - done)
-        norm = np.append(groups.followed, -1)[norm]
+    for done in range(0, replicates, batch):
+        habit, level, column = _new_people(rng, population, like, min(batch, replicates - done))
+        norm = np.append(groups.followed, -1)[column]
         for block in sample.blocks:
-            situation = np.tile(block.situation, len(norm))
-            who = Followers(
-                situation, norm[:, block.person].ravel(), level[:, block.person].ravel()
+            situation, real = (np.tile(x, len(norm)) for x in (block.situation, block.response))
+            who = Followers(situation, *(x[:, block.person].ravel() for x in (norm, level)))
+            rankings, response = distinct_rankings(
+                *kind.simulate(rng, noise, block.usefulness, who, block.rankings, real)
             )
-            real = np.tile(block.response, len(norm))
-            rankings = kind.simulate(rng, noise, block.usefulness, who, block.rankings, real)
             if habit.any():
-                rankings = rankings[_copied(rng, block, habit[:, block.person]).ravel()]
-            count(block, rankings, rounds)
+                response = response[_copied(rng, block, habit[:, block.person])]
+            tally.add(1 + done, block, rankings, response.reshape(len(norm), -1))
+    return tally.fit()
 
-    asked = [np.bincount(sample.study, each > 0, studies) for each in (*on_offer, on_offer.sum(0))]
-    heads = np.repeat(asked, [*sizes, len(groups.distinct)], axis=0).T
-    totals /= np.where(heads > 0, heads, np.nan)
-    return Fit(totals[0], totals[1:])
+
+class _Tally:
+    """The shares of a `Fit`, in so many rounds. Each person counts once, whatever their trials."""
+
+    def __init__(self, kind: Kind, groups: Groups, sample: Sample, rounds: int) -> None:
+        self.kind, self.norms, self.sample = kind, groups.distinct, sample
+        # A part of the shares for each offer, and a last one for the matches.
+        sizes = [width and kind.shares(np.ones((1, width))).shape[1] for width in sample.widths]
+        self.starts = np.cumsum([0, *sizes, len(self.norms)])
+        self.totals = np.zeros((rounds, sample.study.max() + 1, self.starts[-1]))
+        self.trials = np.zeros((len(sizes) + 1, len(sample.study)))
+        for block in sample.blocks:
+            self.trials[[block.offer, -1]] += np.bincount(block.person, minlength=len(sample.study))
+
+    def add(self, start: int, block: Block, rankings: Floats, response: Indices) -> None:
+        """Count the rounds from `start` on, whose trials gave a `response` (R, T) in `rankings`."""
+        rounds, studies = len(response), self.totals.shape[1]
+        case, keys = pd.factorize((block.situation * len(rankings) + response).ravel())
+        situation, given = np.divmod(keys, len(rankings))
+        rankings = rankings[given]
+        whole = np.full((len(keys), self.sample.widths[block.offer]), np.inf)
+        np.put_along_axis(whole, block.shown[situation], rankings, axis=1)
+        predicted = self.kind.predict(block.usefulness[:, self.norms])[situation]
+        row = (np.arange(rounds)[:, None] * studies + self.sample.study[block.person]).ravel()
+        for part, values in (
+            (block.offer, self.kind.shares(whole)),
+            (len(self.trials) - 1, self.kind.matches(rankings[:, None], predicted)),
+        ):
+            weight = np.tile(1 / self.trials[part, block.person], rounds)
+            sums = csr_array((weight, (row, case)), (rounds * studies, len(keys))) @ values
+            cells = self.totals[start : start + rounds, :, slice(*self.starts[part : part + 2])]
+            cells += sums.reshape(cells.shape)
+
+    def fit(self) -> Fit:
+        asked = [np.bincount(self.sample.study, each > 0) for each in self.trials]
+        people = np.repeat(asked, np.diff(self.starts), axis=0).T
+        self.totals /= np.where(people > 0, people, np.nan)
+        return Fit(self.totals[0], self.totals[1:])
 
 
 def _new_people(
@@ -174,13 +178,3 @@ def _copied(rng: np.random.Generator, block: Block, habit: Floats) -> Indices:
     while ((further := source.ravel()[source]) != source).any():
         source = further
     return source
-
-
-def _cases(situation: Indices, rankings: Floats) -> tuple[Indices, Indices]:
-    """`distinct_rows` of situations and rankings together, by whole numbers where those suffice."""
-    base = 2 * rankings.shape[1] + 1
-    if base ** rankings.shape[1] * (int(situation.max()) + 1) > 2**53:
-        return distinct_rows(np.column_stack([situation, rankings]).astype(np.float32))
-    digits = float(base) ** np.arange(rankings.shape[1] + 1)
-    case = pd.factorize((2 * rankings @ digits[:-1] + situation * digits[-1]).astype(np.int64))[0]
-    return firsts(case), case

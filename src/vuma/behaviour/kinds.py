@@ -101,10 +101,13 @@ class Kind:
         who: Followers,
         rankings: Floats,
         like: Indices,
-    ) -> Floats:
-        """The followers' mid-ranks (n, Q), each tied `like` (n,) one of the `rankings`."""
-        simulated: Floats = np.sort(rankings)[like[:, None], noise.order(rng, usefulness, who)]
-        return simulated
+    ) -> tuple[Floats, Indices]:
+        """Mid-ranks (U, Q), and the row (n,) that each follower gives.
+
+        Each has ties `like` (n,) one of the `rankings`.
+        """
+        simulated = np.sort(rankings)[like[:, None], noise.order(rng, usefulness, who)]
+        return simulated, np.arange(len(like))
 
 
 class Rank(Kind):
@@ -223,9 +226,8 @@ class Choice(_Marked):
         who: Followers,
         rankings: Floats,
         like: Indices,
-    ) -> Floats:
-        choices = self.ranks(np.eye(usefulness.shape[-1]))
-        return choices.take(noise.choose(rng, usefulness, who), axis=0)
+    ) -> tuple[Floats, Indices]:
+        return self.ranks(np.eye(usefulness.shape[-1])), noise.choose(rng, usefulness, who)
 
 
 RANK, RATING, CHOICE, SELECTION = Rank(), Rating(), Choice(), Selection()

@@ -12,11 +12,16 @@ from vuma.errors import InputError
 
 
 def noise_models(
-    name: str, stimuli: Sequence[Floats], levels: ArrayLike = LEVELS, normalise: str = "none"
+    name: str, stimuli: Sequence[Floats], levels: ArrayLike = LEVELS
 ) -> list[NoiseModel]:
     """The model called `name`, or `both`, for a study whose `stimuli` have this usefulness."""
-    models = [Order(levels), Softmax(stimuli, levels, normalise)]
-    if not (named := [model for model in models if name in (model.name, "both")]):
+    return named(name, Softmax(stimuli, levels))
+
+
+def named(name: str, softmax: Softmax) -> list[NoiseModel]:
+    """The same, for a study whose `softmax` is already made."""
+    models = [Order(softmax.levels), softmax]
+    if not (found := [model for model in models if name in (model.name, "both")]):
         names = ", ".join(model.name for model in models)
         raise InputError(f"noise_model takes both, {names}, not {name!r}.")
-    return named
+    return found

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from vuma.behaviour.blocks import Block, distinct_rows
+from vuma.behaviour.blocks import Block, distinct_rankings
 from vuma.behaviour.fit import Sample
 from vuma.behaviour.kinds import Kind
 from vuma.behaviour.noise import Followers, Indices, NoiseModel
@@ -34,15 +34,12 @@ def simulate(
     blocks = []
     for offer, usefulness in enumerate(stimuli):
         places = np.arange(usefulness.shape[-1])[None]
-        rankings = kind.simulate(
-            rng, noise, usefulness, who, places.astype(float) + 1, who.situation
+        rankings, response = distinct_rankings(
+            *kind.simulate(rng, noise, usefulness, who, places.astype(float) + 1, who.situation)
         )
-        first, response = distinct_rows(rankings)
         trial = offer * len(person) + np.arange(len(person))
         blocks.append(
-            Block(
-                offer, places, usefulness, rankings[first], trial, person, who.situation, response
-            )
+            Block(offer, places, usefulness, rankings, trial, person, who.situation, response)
         )
     sample = Sample(blocks, study, [each.shape[-1] for each in stimuli])
     return People(kind, np.ones(len(study), dtype=np.int64), study, sample)

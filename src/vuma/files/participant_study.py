@@ -11,7 +11,6 @@ from vuma.files.predictions import read_predictions
 from vuma.files.responses import read_responses
 from vuma.studies.participants.analysis import analyse
 from vuma.studies.participants.base_rates import PARAMETERS, RATES, BaseRates, fit_base_rates
-from vuma.studies.participants.entropy_map import entropy_map
 from vuma.studies.participants.predictions import asked_questions
 from vuma.studies.participants.summaries import Unreported
 
@@ -33,7 +32,12 @@ def analyse_files(
     seed: int,
 ) -> dict[str, pd.DataFrame]:
     """Every table of a study, from its settings in the config."""
-    designs = read_named({n: path for n, path in models.items() if path.is_relative_to(_DESIGNS)})
+    designs = [
+        each
+        for name, path in models.items()
+        if path.is_relative_to(_DESIGNS)
+        for each in ([file.stem for file in path.iterdir()] if path.is_dir() else [name])
+    ]
     found = read_named(models)
     if own_models:
         folder, space = own_models["folder"], own_models["space"]
@@ -42,9 +46,10 @@ def analyse_files(
     responses = read_responses(questions=asked, models=found, designs=designs, **reading)
     unseen = Unreported(**unreported) if unreported else None
     outside = read_predictions(predictions) if predictions else None
-    by_entropy = entropy_map(responses, found, **heat_map)
-    result = analyse(responses, found, norms, seed, unseen, predictions=outside, **analysis)
+    result = analyse(
+        responses, found, norms, seed, unseen, predictions=outside, heat_map=heat_map, **analysis
+    )
     fitted = BaseRates(pd.DataFrame(columns=PARAMETERS), pd.DataFrame(columns=RATES))
     if base_rates:
         fitted = fit_base_rates(responses, norms, **base_rates)
-    return result.tables | fitted.tables | {"sharma_mittal": by_entropy}
+    return result.tables | fitted.tables

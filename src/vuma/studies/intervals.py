@@ -1,7 +1,6 @@
 """The uncertainty of what was counted in simulations and studies."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from vuma.beliefs import Floats
 
@@ -14,14 +13,6 @@ def wilson(share: Floats, count: int) -> tuple[Floats, Floats]:
     middle, half = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
     low, high = (middle - half) / (1 + pull), (middle + half) / (1 + pull)
     return low.clip(0, share), high.clip(share, 1)
-
-
-def mean_and_error(values: Floats, counts: NDArray[np.int64]) -> tuple[Floats, Floats]:
-    """The mean (K,) of `values` (N, K) that stand for `counts` (N,) people, and its error."""
-    people = counts.sum()
-    mean = np.einsum("n,nk->k", counts, values) / people
-    squares = np.einsum("n,nk->k", counts, (values - mean) ** 2)
-    return mean, np.sqrt(squares / people / (people - 1 or np.nan))
 
 
 def credible(draws: Floats) -> tuple[Floats, Floats]:

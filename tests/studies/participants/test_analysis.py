@@ -14,7 +14,6 @@ from vuma.files.responses import read_responses
 from vuma.norms.names import NELSON
 from vuma.scoring import merit
 from vuma.studies.participants.analysis import analyse
-from vuma.studies.participants.entropy_map import entropy_map
 from vuma.studies.participants.predictions import asked_questions
 from vuma.studies.participants.summaries import Unreported
 
@@ -234,7 +233,8 @@ def test_responses_that_cannot_be_analysed_are_refused(responses, message):
 def test_the_entropy_map_equals_the_analysis_of_each_norm():
     responses, models = simulated(np.full(20, 2), 0.3, 3, "rating")
     responses = replace(responses, counts=np.arange(1, 21))
-    fit = entropy_map(responses, models, [0, 1, np.inf], [1, 2, 256])
+    grid = {"orders": [0, 1, np.inf], "degrees": [1, 2, 256]}
+    fit = analyse(responses, models, averaged=True, heat_map=grid).sharma_mittal
     norms = [f"sharma_mittal({r}, {t})" for r, t in zip(fit.order, fit.degree, strict=True)]
     each = analyse(
         responses, models, [*norms, "information_gain", "probability_gain"], averaged=True

@@ -17,6 +17,7 @@ from vuma.norms.questions import Norm
 from vuma.seeds import generator
 from vuma.studies.participants import tables
 from vuma.studies.participants.cohorts import covariates
+from vuma.studies.participants.entropy_map import MAP_COLUMNS, entropy_map
 from vuma.studies.participants.findings import NOT_FITTED, findings
 from vuma.studies.participants.fitting import FittedStudy
 from vuma.studies.participants.games import GAMES, LENGTHS, game_table, length_table
@@ -57,6 +58,7 @@ class Analysis(Result):
     steps: pd.DataFrame
     games: pd.DataFrame
     lengths: pd.DataFrame
+    sharma_mittal: pd.DataFrame
 
     @property
     def finding(self) -> str:
@@ -84,6 +86,7 @@ def analyse(
     families: Mapping[str, Sequence[str]] | None = None,
     predictions: pd.DataFrame | None = None,
     blend: Sequence[str] = (),
+    heat_map: Mapping[str, Sequence[float]] | None = None,
 ) -> Analysis:
     """Which norm do people follow? Compare a study's responses with each norm's predictions.
 
@@ -113,6 +116,9 @@ def analyse(
         Outside rules, which join the norms: the columns `model` and `question`, and one for each.
     blend
         Two norms, between which each person's weight is estimated.
+    heat_map
+        The `orders` and `degrees` of the Sharma-Mittal entropies that the table `sharma_mittal`
+        correlates with the responses.
 
     Returns
     -------
@@ -135,6 +141,7 @@ def analyse(
         raise InputError(
             "`averaged` responses are only described: no condition, covariate or blend."
         )
+    entropies = entropy_map(stimuli, **heat_map) if heat_map else pd.DataFrame(columns=MAP_COLUMNS)
     study = FittedStudy(
         stimuli, rules, seed, None if averaged else noise_model, normalise, families, blend
     )
@@ -150,6 +157,7 @@ def analyse(
         weights=finest.weight_table(ids),
         contrasts=finest.contrast_table(generator(seed, "contrasts")),
         slopes=study.everyone.slope_table(known),
+        sharma_mittal=entropies,
         trials=study.efficiency.trial_table(finest.cohorts),  # last, since it may be very large
     )
 

@@ -7,16 +7,17 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from vuma.behaviour.trials import Responses
 from vuma.errors import InputError
 from vuma.scoring import merit
 from vuma.studies.participants.agreement import standardised
-from vuma.studies.participants.predictions import INFORMATIVE, Models
-from vuma.studies.participants.replay import stimuli_of
+from vuma.studies.participants.predictions import INFORMATIVE
+from vuma.studies.participants.stimuli import Stimuli
+
+MAP_COLUMNS = ["order", "degree", "mean_spearman"]
 
 
 def entropy_map(
-    responses: Responses, models: Models, orders: Sequence[float], degrees: Sequence[float]
+    stimuli: Stimuli, orders: Sequence[float], degrees: Sequence[float]
 ) -> pd.DataFrame:
     """People's `mean_spearman` with the Sharma-Mittal norm of each `order` and `degree`.
 
@@ -25,7 +26,6 @@ def entropy_map(
     grid = list(product(sorted(set(map(float, orders))), sorted(set(map(float, degrees)))))
     if not grid:
         raise InputError("The map needs at least one order and one degree.")
-    stimuli = stimuli_of(responses, models)
     blocks, counts = list(stimuli.openings([INFORMATIVE])), stimuli.responses.counts
     trials = np.bincount(np.concatenate([b.person for b in blocks]), minlength=len(counts))
     weight = counts / np.maximum(trials, 1) / counts[trials > 0].sum()
@@ -41,4 +41,4 @@ def entropy_map(
         prior, likelihood, average = map(np.stack, zip(*batch, strict=True))
         predicted = stimuli.kind.predict(merit(prior, likelihood, norms))
         mean += np.einsum("kmq,mq->k", standardised(predicted), average)
-    return pd.DataFrame(grid, columns=["order", "degree"]).assign(mean_spearman=mean.round(12) + 0)
+    return pd.DataFrame(np.column_stack([grid, mean.round(12) + 0]), columns=MAP_COLUMNS)

@@ -10,7 +10,7 @@ from vuma.behaviour.evidence import Evidence, Weighing
 from vuma.behaviour.fit import Sample
 from vuma.behaviour.groups import Groups
 from vuma.behaviour.noise import NoiseModel
-from vuma.behaviour.noise_models import noise_models
+from vuma.behaviour.noise_models import named
 from vuma.behaviour.softmax import Softmax
 from vuma.behaviour.verdict import People
 from vuma.errors import InputError
@@ -47,13 +47,14 @@ class FittedStudy:
         conditions = Cohorts.by_condition(stimuli.responses)
         self.sample = self._sample(everyone)
         values = [block.usefulness for block in self.sample.blocks]
-        self.noises = noise_models(noise_model, values, normalise=normalise) if noise_model else []
+        softmax = Softmax(values, normalise=normalise)
+        self.noises = named(noise_model, softmax) if noise_model else []
         models: list[tuple[NoiseModel, int]] = [(noise, len(names)) for noise in self.noises]
         if blend:
             if len((conditions or everyone).counts) > MAX_BLENDED:
                 raise InputError(f"`blend` takes up to {MAX_BLENDED:,} participants.")
             pair = np.array([names.index(name) for name in blend])
-            models.append((Blend(Softmax(values, normalise=normalise), pair), len(WEIGHTS)))
+            models.append((Blend(softmax, pair), len(WEIGHTS)))
 
         # Between people, a member of a condition is a participant, and is weighed only once.
         weighed = [everyone, *([conditions] if conditions and conditions.within else [])]

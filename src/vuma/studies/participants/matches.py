@@ -11,8 +11,8 @@ from vuma.behaviour.blocks import Block, add_up
 from vuma.behaviour.groups import Groups, Likeness
 from vuma.behaviour.order import log_chance
 from vuma.beliefs import Floats
-from vuma.studies.intervals import mean_and_error
 from vuma.studies.participants.agreement import correlations, exact_test
+from vuma.studies.participants.estimates import means_by
 from vuma.studies.participants.stimuli import Stimuli
 
 
@@ -77,7 +77,9 @@ class Agreement:
 
     def correlation_table(self, unreported: int, unseen: Floats) -> pd.DataFrame:
         """Means over people, with the `unreported` wherever their mean, `unseen` (K,), is known."""
-        mean, error = mean_and_error(self.per_trial(self.spearman), self.counts)
+        _, (mean,), (error,) = means_by(self.trials * 0, self.per_trial(self.spearman), self.counts)
+        # One infinite usefulness leaves it empty: a mean over just the others would not compare.
+        pearson = np.average(self.per_trial(self.pearson), axis=0, weights=self.counts)
         added = np.where(np.isnan(unseen), 0, unreported)
         people = self.counts.sum() + added
         return pd.DataFrame(
@@ -85,7 +87,7 @@ class Agreement:
                 "mean_spearman": mean + added / people * np.nan_to_num(unseen - mean),
                 "spearman_error": np.where(added, np.nan, error),  # their spread is not known
                 "spearman_people": people,
-                "mean_pearson": mean_and_error(self.per_trial(self.pearson), self.counts)[0],
+                "mean_pearson": pearson,
             }
         )
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from vuma.behaviour.blocks import Block, distinct_rows
+from vuma.behaviour.blocks import Block, distinct_rankings, distinct_rows
 from vuma.behaviour.fit import Sample
 from vuma.behaviour.noise import Indices
 from vuma.behaviour.trials import Responses
@@ -47,16 +47,16 @@ class Stimuli:
             rankings = values[given[first]].astype(float)
             for start in range(0, len(rankings), _SLICE):
                 rankings[start : start + _SLICE] = self.kind.ranks(rankings[start : start + _SLICE])
-            first, alike = distinct_rows(rankings)
+            rankings, response = distinct_rankings(rankings, same[response])
             yield Block(
                 offer,
                 np.arange(values.shape[1])[None],
                 score_rules(self.responses.offers[offer].model, self.models[offer], rules),
-                rankings[first],
+                rankings,
                 own,
                 self.person[own],
                 np.zeros(len(own), dtype=np.intp),
-                alike[same][response],
+                response,
             )
 
     def sample(self, rng: np.random.Generator, rules: Sequence[Rule], cohorts: Cohorts) -> Sample:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from vuma.behaviour.blocks import Block, add_up, distinct_rows
 from vuma.beliefs import Floats
 from vuma.errors import InputError
-from vuma.studies.intervals import mean_and_error
 from vuma.studies.participants.agreement import correlations
+from vuma.studies.participants.estimates import means_by
 from vuma.studies.participants.stimuli import Stimuli
 
 LISTED_PATTERNS = 12  # for each model, besides those that a norm predicts
@@ -43,7 +43,7 @@ def question_table(stimuli: Stimuli, block: Block, norms: Sequence[str]) -> pd.D
     who, people = pd.factorize(block.person)
     own = np.zeros((len(people), len(offer.questions)))
     add_up(own, who, stimuli.given[block.trial], offer.given, 1 / np.bincount(who)[who])
-    mean, error = mean_and_error(own, stimuli.responses.counts[people])
+    _, (mean,), (error,) = means_by(people * 0, own, stimuli.responses.counts[people])
     usefulness = block.usefulness[0]
     return pd.DataFrame(
         {
