@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
-from fontTools.subset import Options
+from fontTools import subset
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
-from matplotlib.text import Text
 
 from vuma.figures.names import capital, words
 
@@ -42,6 +42,7 @@ _COLOURS = {
 }
 _SPARE = ("#44AA99", "#AA4499", "#997700", "#004488", "#EE99AA", "#88CCEE", "#225555")
 _INKED = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color")
+_UNUSED_TABLES = {"GDEF", "GPOS", "GSUB", "MATH", "kern", "post"}
 _WIDE_FONTS = ("Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei")
 
 
@@ -89,6 +90,7 @@ def styled(dpi: int, font_size: float = 9) -> AbstractContextManager[None]:
         "font.size": font_size,
         "figure.dpi": dpi,
         "axes.titlesize": "medium",
+        "axes.titley": 1.0,  # or every pass searches for ticks above the axes, and there are none
         "axes.spines.top": False,
         "axes.spines.right": False,
         "figure.labelsize": "medium",
@@ -99,6 +101,7 @@ def styled(dpi: int, font_size: float = 9) -> AbstractContextManager[None]:
         "axes.facecolor": "white",
         "axes.grid": False,
         "figure.facecolor": "white",
+        "text.hinting": "no_hinting",  # as in the PDF, and quicker
         "text.parse_math": False,  # users' names stay text
     }
     return mpl.rc_context(style)
@@ -111,7 +114,7 @@ def save_figures(
     """Draw in vuma's style. Yields `save(name, figure)`, which writes a PNG and a PDF."""
 
     def save(name: str, figure: Figure) -> None:
-        _without_ligatures(figure)
+        FigureCanvasAgg(figure)  # so that the layout and the PNG measure each text once
         # Laid out once, because each save would otherwise draw the figure twice.
         if engine := figure.get_layout_engine():
             engine.execute(figure)
@@ -125,17 +128,19 @@ def save_figures(
 
 @contextmanager
 def _lean_fonts() -> Iterator[None]:
-    """A PDF's letters are already placed, and copying a font's rules for that is slow."""
-    usual = getattr(Options, "_drop_tables_default", [])
-    Options._drop_tables_default = [*usual, "GDEF", "GPOS", "GSUB", "MATH"]
+    """A PDF needs a font's shapes. Reading their names, and the rules that place them, is slow."""
+    load = subset.load_font
+
+    def lean(*arguments: Any, **options: Any) -> Any:
+        font = load(*arguments, **options)
+        for table in {*font.keys()} & _UNUSED_TABLES:
+            del font[table]
+        if "glyf" in font:  # the other kind of font finds its shapes by their names
+            font.setGlyphOrder([".notdef", *(f"g{n}" for n in range(1, font["maxp"].numGlyphs))])
+        return font
+
+    subset.load_font = lean
     try:
         yield
     finally:
-        Options._drop_tables_default = usual
-
-
-def _without_ligatures(figure: Figure) -> None:
-    """An "fi" would put the font into the PDF a second time, which is slow."""
-    if hasattr(Text, "set_fontfeatures"):  # Matplotlib has joined letters since 3.11
-        for text in figure.findobj(Text):
-            text.set_fontfeatures(["-liga"])
+        subset.load_font = load
