@@ -8,6 +8,7 @@ from vuma.pipeline.job import Drawing, run_job
 
 
 class Study(TypedDict):
+    simulated: bool
     figures: list[str]
     tables: dict[str, Path]
 
@@ -23,4 +24,7 @@ with (
     for name, study in job.settings["studies"].items():
         tables = {table: read_result(file) for table, file in study["tables"].items()}
         for figure in study["figures"]:
-            save(f"participants_{name}_{figure}", draw_study(tables, figure, name))
+            save(
+                f"participants_{name}_{figure}",
+                draw_study(tables, figure, name, study["simulated"]),
+            )

@@ -1,9 +1,13 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
+from matplotlib.text import Text
 
-from vuma.figures.participants import draw_entropy_map, draw_means, draw_norms
+from vuma.figures.entropy_map import draw_entropy_map
+from vuma.figures.means import margin
+from vuma.figures.participants import draw_means, draw_norms
 from vuma.figures.studies import draw_study
 from vuma.figures.style import save_figures
 from vuma.files.models import read_model
@@ -55,3 +59,40 @@ def test_a_study_in_which_nothing_is_predicted_still_gets_its_figures(tmp_path):
     assert "Nothing was fitted" in draw_study(tables, "fit", "none").axes[0].get_title()
     assert "predicts anything" in draw_study(tables, "norms", "none").get_suptitle()
     assert len(draw_study(tables, "conditions", "none").axes) == 2
+
+
+@pytest.mark.parametrize("correlations", [[-0.07, 0.0], [0.6, 0.85]])
+def test_the_colours_of_the_heat_map_do_not_stretch(correlations):
+    fit = pd.DataFrame({"order": [1, np.inf], "degree": 2, "mean_spearman": correlations})
+    axes = draw_entropy_map(fit, "").axes[0]
+    assert axes.collections[0].get_clim() == (-1, 1)
+    assert axes.get_title().endswith(f"to {correlations[1]:.2f}")
+
+
+def test_means_to_which_base_rates_were_fitted_are_no_ratings():
+    tables = analyse(RANKINGS, MODELS, NELSON, averaged=True).tables
+    assert draw_study(tables, "norms", "").axes[0].get_ylabel() == "Mean rank"
+    tables["rates"] = pd.DataFrame({"observed": [0.5]})
+    assert draw_study(tables, "norms", "").axes[0].get_ylabel() == "Share who selected it"
+
+
+def test_error_bars_of_few_people_are_students():
+    half = margin(pd.Series([1.0, 1.0], [5, 7]), pd.Series([3, 1000], [5, 7]))
+    assert half.to_dict() == pytest.approx({5: 4.303, 7: 1.962}, abs=1e-3)
+
+
+def test_shares_from_a_fit_that_fails_are_marked():
+    tables = analyse(RANKINGS, MODELS, NELSON).tables
+    for verdict, name in (("misfit", "all*"), ("leader", "all")):
+        tables["conditions"]["verdict"] = verdict
+        figure = draw_study(tables, "conditions", "")
+        assert figure.axes[-1].get_xticklabels()[0].get_text() == name
+        assert ("fit fails" in figure.get_supxlabel()) == (verdict == "misfit")
+
+
+def test_each_figure_of_simulated_people_says_so():
+    tables = analyse(RANKINGS, MODELS, ["impact"]).tables
+    tables["sharma_mittal"] = entropy_map(RANKINGS, MODELS, [1], [1])
+    for kind in ("norms", "fit", "conditions", "sharma_mittal"):
+        texts = draw_study(tables, kind, "pilot", simulated=True).findobj(Text)
+        assert any("pilot: simulated participants" in text.get_text() for text in texts)

@@ -23,6 +23,7 @@ def participant_figures(wildcards):
         "figures": settings.figures.model_dump(),
         "studies": {
             name: {
+                "simulated": study.report_settings()["simulated"],
                 "figures": list(study.figures()),
                 "tables": {
                     table: Path(file) for table, file in participant_tables(name, DRAWN).items()

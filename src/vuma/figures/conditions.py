@@ -9,11 +9,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from vuma.behaviour.verdict import Outcome
+from vuma.figures.means import commonest, margin
 from vuma.figures.names import shortened
 from vuma.figures.style import PAGE, colours, label, new_figure
-from vuma.studies.intervals import Z95
 
 _CONDITIONS, _NORMS, _POINTS = 8, 4, 500  # the most that are shown; points, in each condition
+_FAILED = (Outcome.MISFIT, Outcome.NOT_CONVERGED)
 
 
 def draw_conditions(tables: Mapping[str, pd.DataFrame], title: str) -> Figure:
@@ -28,8 +30,8 @@ def draw_conditions(tables: Mapping[str, pd.DataFrame], title: str) -> Figure:
         title += f" (the largest {_CONDITIONS} of {len(conditions)} conditions)"
         conditions = conditions.nlargest(_CONDITIONS, "people").sort_index()
     names = conditions["condition"].tolist()
-    norms = tables["norms"].drop_duplicates("group")
-    norms = norms.loc[norms["share"].fillna(0).nlargest(_NORMS).index].sort_index()
+    failed = conditions.reindex(columns=["verdict"])["verdict"].isin(_FAILED).tolist()
+    norms = commonest(tables["norms"], _NORMS)
     columns = len(norms) + bool(len(weights))
     width = min(PAGE * 1.3, 0.7 + columns * max(1.5, 0.3 * len(names)))
     figure, grid = new_figure(max(width, 3.5), 4.8, 2, columns, sharex=True, squeeze=False)
@@ -47,7 +49,7 @@ def draw_conditions(tables: Mapping[str, pd.DataFrame], title: str) -> Figure:
         _people(above, own, "posterior", names, colour)
         _means(above, shares["share"], shares["share_low"], shares["share_high"])
         _people(below, own, "efficiency", names, colour)
-        reach = Z95 * means["efficiency_se"]
+        reach = margin(means["efficiency_se"], means["people"])
         _means(below, means["efficiency"], means["efficiency"] - reach, means["efficiency"] + reach)
         below.plot(means["random_efficiency"].tolist(), "_", color="#555555", ms=16)
         above.set_title(textwrap.fill(label(str(norm.group), 99), 18, max_lines=2), size="small")
@@ -57,12 +59,17 @@ def draw_conditions(tables: Mapping[str, pd.DataFrame], title: str) -> Figure:
     grid[1, 0].set_ylabel("Efficiency\n(dash: a random asker)")
     if len(weights):
         grid[0, -1].remove()
-        axes, mean, reach = grid[1, -1], conditions["weight"], Z95 * conditions["weight_se"]
+        axes, mean = grid[1, -1], conditions["weight"]
+        reach = margin(conditions["weight_se"], conditions["people"])
         _people(axes, weights, "weight", names, "#44AA99")
         _means(axes, mean, mean - reach, mean + reach)
         axes.set_ylabel("Weight of the blend's first norm")
+    short = [shortened(str(n), 18, tail=6) + "*" * f for n, f in zip(names, failed, strict=True)]
+    if any(failed):
+        figure.supxlabel(
+            "* The fit fails, so the shares do not say what people follow", size="small"
+        )
     for axes in grid[1]:
-        short = [shortened(str(name), 18, tail=6) for name in names]
         axes.set_xticks(range(len(names)), short, rotation=40, ha="right", rotation_mode="anchor")
         axes.set_xlim(-0.6, len(names) - 0.4)
     figure.suptitle(textwrap.fill(title, math.floor(11 * max(width, 3.5))), size="medium")

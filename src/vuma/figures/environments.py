@@ -62,6 +62,8 @@ def _draw_bars(rows: pd.DataFrame) -> Figure:
     opposed.set(xlabel="Opposite preferences (% of pairs)", ylim=(len(rows) - 0.4, -0.6))
     opposed.set_xlim(0, max(opposed.get_xlim()[1], 1))
     tied.set(xlabel="Either norm ties (%)", xlim=(0, 100))
+    if not rows.tie.any():
+        tied.text(0.5, 0.5, "No ties", ha="center", color="#555555", transform=tied.transAxes)
     figure.legend(loc="outside lower center", ncols=2)
     return figure
 

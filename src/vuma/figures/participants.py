@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 
 from vuma.behaviour.kinds import KINDS
 from vuma.display import counted, probability
-from vuma.figures.heat_maps import heat_map
+from vuma.figures.means import margin
 from vuma.figures.names import shortened
 from vuma.figures.style import PAGE, colours, label, new_figure
 from vuma.studies.intervals import Z95
@@ -19,11 +19,6 @@ from vuma.studies.participants.wording import WARNINGS
 
 _PANELS_IN_A_ROW = 5
 _NAMED_IN_A_GROUP = 4
-_LANDMARKS = {
-    (1, 1): ("o", "Information gain"),
-    (math.inf, 2): ("s", "Probability gain"),
-    (2, 2): ("^", "Quadratic entropy"),
-}
 
 
 def draw_norms(norms: pd.DataFrame, groups: pd.DataFrame, summary: pd.Series, title: str) -> Figure:
@@ -62,7 +57,7 @@ def draw_norms(norms: pd.DataFrame, groups: pd.DataFrame, summary: pd.Series, ti
     figure.legend(loc="outside lower left")
 
     correlated.axvline(0, color="#BBBBBB", lw=0.8)
-    mean, reach = rows.mean_spearman, Z95 * rows.spearman_error
+    mean, reach = rows.mean_spearman, margin(rows.spearman_error, rows.spearman_people)
     _estimates(correlated, y, mean, mean - reach, mean + reach, colour)
     correlated.set(xlabel="Mean Spearman's \N{GREEK SMALL LETTER RHO}", xlim=(-1, 1))
 
@@ -84,7 +79,7 @@ def draw_norms(norms: pd.DataFrame, groups: pd.DataFrame, summary: pd.Series, ti
 
 
 def draw_fit(fit: pd.DataFrame, summary: pd.Series, title: str) -> Figure:
-    """Each share of people against what the fit predicts, with the largest gaps named."""
+    """Each share of responses against what the fit predicts, with the largest gaps named."""
     figure, axes = new_figure(PAGE * 0.62, 4.9)
     axes.plot([0, 100], [0, 100], color="#BBBBBB", lw=0.8, zorder=0)
     fit = fit.assign(
@@ -108,11 +103,12 @@ def draw_fit(fit: pd.DataFrame, summary: pd.Series, title: str) -> Figure:
     notes = []
     for number, (_, row) in enumerate(fit.loc[worst].iterrows(), 1):
         place = row.predicted, row.observed
-        axes.annotate(str(number), place, (4, 2), textcoords="offset points", size="small")
+        away = (-8, 1) if row.observed > row.predicted else (4, -6)  # from the diagonal
+        axes.annotate(str(number), place, away, textcoords="offset points", size="small")
         named = fit.model.nunique() > 2 and isinstance(row.model, str) and row.model
         notes.append(shortened(f"{number}: {row.measure}" + f" ({row.model})" * bool(named), 64))
-    axes.set(xlim=(-3, 103), ylim=(-3, 103), aspect=1, ylabel="Observed (% of people)")
-    axes.set_xlabel("Predicted by the fit (% of people)")
+    axes.set(xlim=(-3, 103), ylim=(-3, 103), aspect=1, ylabel="Observed (% of responses)")
+    axes.set_xlabel("Predicted by the fit (% of responses)")
     axes.legend(loc="upper left", handletextpad=0.3)
     points = counted(np.round(100 * summary.fit_gap), "point")
     gap = f"Largest gap {points}, p = {summary.fit_p:.2g}"
@@ -175,26 +171,4 @@ def draw_means(questions: pd.DataFrame, norms: pd.DataFrame, response: str, titl
     for axes in grid[:, 0]:
         axes.set_ylabel(KINDS[response].mean)
     figure.suptitle(textwrap.fill(title, 14 * (columns + 1)), size="medium")
-    return figure
-
-
-def draw_entropy_map(fit: pd.DataFrame, title: str) -> Figure:
-    """The heat map of `mean_spearman` over Sharma-Mittal order and degree."""
-    grid = fit.pivot(index="degree", columns="order", values="mean_spearman")
-    figure, axes = new_figure(PAGE * 0.68, 4.1)
-    cells = heat_map(axes, grid, "mako", **({} if grid.count().any() else {"vmin": -1, "vmax": 1}))
-    axes.invert_yaxis()
-    figure.colorbar(cells, label="Mean Spearman correlation")
-    for axis, values in ((axes.xaxis, grid.columns), (axes.yaxis, grid.index)):
-        every = slice(None, None, -math.ceil(len(values) / 20))
-        names = [f"{value:.3g}".replace("inf", "\N{INFINITY}") for value in values]
-        axis.set_ticks((np.arange(len(values)) + 0.5)[every], names[every])
-    axes.tick_params("x", labelrotation=90)
-    for (order, degree), (marker, name) in _LANDMARKS.items():
-        if order in grid.columns and degree in grid.index:
-            x, y = np.argmax(grid.columns == order) + 0.5, np.argmax(grid.index == degree) + 0.5
-            axes.plot(x, y, marker, color="white", mec="black", ms=5, label=name)
-    if axes.lines:
-        figure.legend(loc="outside lower center", ncols=3, handletextpad=0)
-    axes.set(xlabel="Order", ylabel="Degree", title=textwrap.fill(title, 45))
     return figure

@@ -65,6 +65,7 @@ def _figures(result: object, title: str) -> dict[str, Callable[[], Figure]]:
         case Analysis():
             fitted = not result.summary["averaged"].iloc[0]
             kinds = ["norms", *["fit", "conditions"] * fitted, *["steps"] * bool(len(result.steps))]
+            kinds += ["sharma_mittal"] * ("sharma_mittal" in result.tables)
             return {kind: partial(draw_study, result.tables, kind, title) for kind in kinds}
         case BaseRates():
             return {"rates": partial(draw_rates, result.rates, result.parameters, title)}
