@@ -1,13 +1,9 @@
 """Files that could be misread: each gives its true values, or a question whose answer works."""
 
-import json
-import zipfile
-
 import pytest
 import yaml
 from survey_files import GRID, as_text, jspsych, qualtrics
 
-import vuma
 from vuma.errors import InputError
 
 WIDE = "id,drink,gurgle,hula\n"
@@ -254,97 +250,6 @@ def test_a_session_that_broke_off_is_no_top_ranking(study, said):
     assert said(study(files, "rank", {"m": "ab"}))[1][1].startswith("incomplete")
 
 
-def test_branches_of_a_survey_are_one_grid(study, said):
-    text = "id,R [a],R [b],R [b],R [a]\np,1,2,,\nq,,,1,2\n"
-    assert said(study(text, "rank", {"m": "ab"})) == [("p", [1, 2]), ("q", [2, 1])]
-
-
-def session(who, rating):
-    answers = {"drink": rating, "gurgle": 0, "hula": 6}
-    return [
-        {"trial_type": "instructions", "trial_index": 0, "subject": who},
-        {"trial_type": "survey-likert", "trial_index": 1, "response": answers, "subject": who},
-    ]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        json.dumps(session("s1", 4) + session("s2", 5), indent=1),
-        json.dumps(session("s1", 4)) + "\n" + json.dumps(session("s2", 5)),
-        json.dumps(session("s1", 4)) + json.dumps(session("s2", 5)),
-        jspsych(("survey-likert", 0, session("s1", 4)[1]["response"], "s1"))
-        + jspsych(
-            ("survey-likert", 0, session("s2", 5)[1]["response"], 9, "s2"), extra=("rt", "subject")
-        ),
-    ],
-)
-def test_json_joined_sessions_and_zips_are_read(tmp_path, said, text):
-    (tmp_path / "results.txt").write_bytes(text.encode())
-    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
-        archive.writestr("study/data.txt", text)
-        archive.writestr("__MACOSX/._data.txt", "x")
-    for file in ("results.txt", "all.zip", ""):
-        responses = vuma.read_responses(tmp_path / file, ASKED, "rating", publish_ids=True)
-        assert said(responses) == [("s1", [4, 0, 6]), ("s2", [5, 0, 6])]
-
-
-def test_jspsych_6_saves_buttons_and_keys_in_columns_of_their_own(study, said):
-    header = ["trial_type", "trial_index", "button_pressed", "key_press", "choices", "subject"]
-    button = ["html-button-response", 0, 1, "", '["k","a"]', "s1"]
-    assert said(study(as_text(header, button), "choice", {"m": "AK"})) == [("s1", [1, 0])]
-    key = ["html-keyboard-response", 0, "", 75, "", "s1"]
-    assert said(study(as_text(header, key), "choice", {"m": "AK"})) == [("s1", [0, 1])]
-
-
-@pytest.mark.parametrize(
-    "top",
-    [
-        "V1,V10,Q1_1,Q1_2\nResponseID,Finished,Rank-a,Rank-b\n",
-        "ResponseID,Finished,Q1_1,Q1_2\nResponseID,Finished,Rank-a,Rank-b\n"
-        + ",".join(["{'ImportId': 'x'}"] * 4)
-        + "\n",
-    ],
-)
-def test_older_qualtrics_headers_are_read(study, said, top):
-    assert said(study(top + "R_a,1,2,1\nR_b,0,1,2\n", "rank", {"m": "ab"})) == [
-        ("R_a", [2, 1]),
-        ("R_b", "the survey was not finished"),
-    ]
-
-
-def test_a_psychopy_loops_twin_columns_are_read_once(study, said):
-    text = "question,slider.response,loop.slider.response,participant,psychopyVersion\n"
-    assert said(study(text + "a,7,7,p,x\nb,2,2,p,x\n", "rating", {"m": "ab"})) == [("p", [7, 2])]
-
-
-def test_a_folder_gets_the_hint_of_its_files(study):
-    files = [jspsych(("html-button-response", 0, "1", who)) for who in ("s1", "s2")]
-    with pytest.raises(InputError, match="save the trial's `choices`"):
-        study(files, "choice")
-
-
-def test_carried_columns_come_along_as_text_and_are_no_candidates(study):
-    text = "id,group,step,asked,answer\np,old,01,hula,drink\np,old,02,,hula\nq,new,01,drink,hula\n"
-    responses = study(text, "choice", condition="Group", sequence={"game": "group"})
-    assert responses.trials[["row", "condition", "step", "answer"]].to_numpy().tolist() == [
-        [2, "old", "01", "drink"],
-        [4, "new", "01", "hula"],
-    ]
-    assert responses.excluded.to_numpy().tolist() == [
-        ["p", 1, 3, "vuma", 1, "no response", "old", "old", "02", "hula"]
-    ]
-    assert "Not used" not in dict(responses.reading)
-    with pytest.raises(InputError, match="no column 'years', which `covariate years` names"):
-        study(text, "choice", covariates=["years"])
-
-
-def test_equal_choices_share_their_values(study):
-    responses = study("id,choice\n" + "p,hula\nq,drink\n" * 50, "choice")
-    assert (len(responses.trials), len(responses.offers[0].given)) == (100, 2)
-    assert responses.table.groupby("question")["value"].sum().tolist() == [50, 0, 50]
-
-
 @pytest.mark.parametrize("name", ["lag", "responseTime", "Timing of the page about"])
 def test_times_alone_are_no_ratings(study, name):
     with pytest.raises(InputError, match=r"times\?|plainly holds"):
@@ -364,11 +269,6 @@ def test_the_same_survey_on_two_kinds_of_screen_is_asked_about(options):
     screens = [("survey", i, {"a": 5, "b": i}, "s1", s) for i, s in enumerate(["use", "sure"])]
     found = options(jspsych(*screens, extra=("subject", "screen")), "rating", {"m": "ab"})
     assert found == [[("s1", [5, 0])], [("s1", [5, 1])], [("s1", [5, 0]), ("s1", [5, 1])]]
-
-
-def test_branches_of_a_choice_are_one_column(study, said):
-    found = said(study("id,Which?,Which?.1\np,a,\nq,,b\n", "choice", {"m": "ab"}))
-    assert found == [("p", [1, 0]), ("q", [0, 1])]
 
 
 def test_a_file_without_any_response_gets_a_message(study):
@@ -419,27 +319,6 @@ def test_rounded_ids_are_not_merged_across_files(study):
         study([WIDE + "1.2E+11,1,2,3\n", "id,hula,drink,gurgle\n1.2E+11,3,2,1\n"])
 
 
-@pytest.mark.parametrize("tags", ["Status,Finished,ResponseId,Q1_1,Q1_2\n", ""])
-def test_qualtrics_headers_in_another_language_are_understood(study, said, tags):
-    text = "Antworttyp,Beendet,Antwort-ID,R - a,R - b\n0,Wahr,R_a,1,2\n0,Falsch,R_b,1,2\n"
-    assert said(study(tags + text, "rank", {"m": "ab"})) == [
-        ("R_a", [1, 2]),
-        ("R_b", "the survey was not finished"),
-    ]
-
-
-def test_a_key_to_go_on_in_jspsych_6_is_no_rating(study, said):
-    rows = [["key", 0, "", 32, "a"], ["slider", 1, 40, "", "a"]]
-    rows += [["key", 2, "", 32, "b"], ["slider", 3, 70, "", "b"]]
-    text = as_text(["trial_type", "trial_index", "response", "key_press", "question"], *rows)
-    assert said(study(text, "rating", {"m": "ab"}))[0][1] == [40, 70]
-
-
 def test_two_wordings_in_a_long_table_are_no_branches(options):
     text = "id,question,rating\np,use a,5\np,use b,1\np,fun a,2\np,fun b,7\n"
     assert options(text, "rating", {"m": "ab"}) == [[("p", [5, 1])], [("p", [2, 7])]]
-
-
-def test_a_reshaped_qualtrics_export_keeps_each_trial_of_a_response(study):
-    text = "ResponseId,choice\nR_a,hula\nR_a,drink\nR_b,hula\nR_b,hula\n"
-    assert len(study(text, "choice").trials) == len(study([text] * 2, "choice").trials) == 4

@@ -327,3 +327,24 @@ def test_a_study_past_a_limit_is_refused(study, monkeypatch, limit, files):
     monkeypatch.setattr(f"vuma.files.{limit}", 3)
     with pytest.raises(InputError, match="over the limit"):
         study(files)
+
+
+def test_carried_columns_come_along_as_text_and_are_no_candidates(study):
+    text = "id,group,step,asked,answer\np,old,01,hula,drink\np,old,02,,hula\nq,new,01,drink,hula\n"
+    responses = study(text, "choice", condition="Group", sequence={"game": "group"})
+    assert responses.trials[["row", "condition", "step", "answer"]].to_numpy().tolist() == [
+        [2, "old", "01", "drink"],
+        [4, "new", "01", "hula"],
+    ]
+    assert responses.excluded.to_numpy().tolist() == [
+        ["p", 1, 3, "vuma", 1, "no response", "old", "old", "02", "hula"]
+    ]
+    assert "Not used" not in dict(responses.reading)
+    with pytest.raises(InputError, match="no column 'years', which `covariate years` names"):
+        study(text, "choice", covariates=["years"])
+
+
+def test_equal_choices_share_their_values(study):
+    responses = study("id,choice\n" + "p,hula\nq,drink\n" * 50, "choice")
+    assert (len(responses.trials), len(responses.offers[0].given)) == (100, 2)
+    assert responses.table.groupby("question")["value"].sum().tolist() == [50, 0, 50]
