@@ -36,6 +36,7 @@ def text_field(text: str) -> str:
 def tidy(cell: str) -> str:
     """The text in a cell, without stray spaces, invisible marks or the apostrophe of `escape`."""
     if not cell.isascii():
+        cell = cell.encode(errors="replace").decode()  # JSON may hold half of an emoji
         cell = unicodedata.normalize("NFC", cell).replace("\u00a0", " ")
     return unescape(cell.strip().strip(_INVISIBLE).strip())
 

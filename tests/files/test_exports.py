@@ -317,3 +317,19 @@ def test_a_key_to_go_on_in_jspsych_6_is_no_rating(study, said):
 def test_a_reshaped_qualtrics_export_keeps_each_trial_of_a_response(study):
     text = "ResponseId,choice\nR_a,hula\nR_a,drink\nR_b,hula\nR_b,hula\n"
     assert len(study(text, "choice").trials) == len(study([text] * 2, "choice").trials) == 4
+
+
+@pytest.mark.parametrize("tagged", [True, False])
+def test_qualtrics_is_known_in_any_language(study, said, tagged):
+    tags = "StartDate,EndDate,Status,Progress,Duration,Finished,RecordedDate,ResponseId,Q1,Q2\n"
+    row = "{0},{0},0,100,9,{1},{0},R_{2},1,2\n".format
+    text = tags * tagged + "Od,Do,Typ,Postęp,Czas,Koniec,Zapis,Identyfikator,R - a,R - b\n"
+    text += row("2031-05-06 09:00", 1, "a" * 15) + row("2031-05-06 09:30", 0, "b" * 15)
+    assert said(study(text, "rank", {"m": "ab"})) == [
+        ("R_" + "a" * 15, [1, 2]),
+        ("R_" + "b" * 15, "the survey was not finished"),
+    ]
+
+
+def test_half_an_emoji_in_json_is_harmless(study):
+    assert study(json.dumps(session("s1\ud83d", 4)), "rating").participants == ("s1?",)

@@ -322,3 +322,80 @@ def test_rounded_ids_are_not_merged_across_files(study):
 def test_two_wordings_in_a_long_table_are_no_branches(options):
     text = "id,question,rating\np,use a,5\np,use b,1\np,fun a,2\np,fun b,7\n"
     assert options(text, "rating", {"m": "ab"}) == [[("p", [5, 1])], [("p", [2, 7])]]
+
+
+@pytest.mark.parametrize(
+    ("text", "response"),
+    [
+        ("id,choice\n" + "mars,hula\nvenus,drink\nvenus,hula\nmars,hula\n" * 3, "choice"),
+        ("id,choice\nitem 1,hula\nitem 1,drink\nitem_2,hula\n", "choice"),
+        (WIDE + "a.png,1,2,3\na.png,2,1,3\nb.png,1,2,3\n", "rank"),
+        (WIDE + "mars,1,2,3\n" * 6 + "venus,2,1,3\n" * 6, "rank"),
+        ([f"id,choice\n1,{a}\n2,{b}\n" for a in ASKED for b in ASKED[:2]], "choice"),
+    ],
+)
+def test_a_stimulus_called_id_is_asked_about_in_any_order(study, text, response):
+    with pytest.raises(InputError, match="is the column 'id' the id"):
+        study(text, response)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,choice\n" + "ann,hula\n" * 9 + "bo,drink\n" * 9,
+        "id,choice\n" + "P01,hula\nP02,drink\n" * 9,
+        [f"id,session,choice\n1,{n},hula\n2,{n},drink\n" for n in range(9)],
+    ],
+)
+def test_people_called_id_may_have_many_trials(study, text):
+    responses = study(text, "choice")
+    assert (len(responses.participants), len(responses.trials)) == (2, 18)
+
+
+def test_a_session_that_is_like_two_others_in_turn_is_no_copy(study):
+    turns = [("hula", "hula"), ("drink", "drink"), ("hula", "drink"), ("drink", "hula")]
+    files = [f"id,choice\np,{first}\np,{second}\n" for first, second in turns]
+    assert len(study(files, "choice").trials) == 8
+
+
+def test_places_may_be_counted_from_zero(study, said):
+    text = "id,rank_0,rank_1,rank_2\np,hula,drink,gurgle\n"
+    assert said(study(text)) == [("p", [2, 3, 1])]
+
+
+def test_a_rank_with_two_places_in_it_is_unreadable(study):
+    assert study(WIDE + "p,1st (second try),2,3\nq,1 (first),2,3\n").participants == ("q",)
+
+
+def test_the_worst_question_is_not_the_chosen_one(study, said):
+    text = "id,Least useful,Most useful\np,hula,drink\n"
+    assert said(study(text, "choice")) == [("p", [1, 0, 0])]
+    with pytest.raises(InputError, match="if the responses are in 'worst'"):
+        study("id,worst\np,hula\n", "choice")
+
+
+@pytest.mark.parametrize(("response", "cells"), [("rank", "2,3,1"), ("selection", "1,0,1")])
+def test_a_question_that_the_key_lacks_is_not_passed_over(study, said, tmp_path, response, cells):
+    key = tmp_path / "key.csv"
+    key.write_text("sheet,label,question\n1,A,hula\n1,B,drink\n2,A,drink\n2,B,hula\n2,C,gurgle\n")
+    responses = study(f"id,sheet,A,B,C\np,1,{cells}\nq,2,{cells}\n", response, key=key)
+    assert said(responses)[1] == ("p", "incomplete: no response to 'gurgle'")
+
+
+def test_a_gap_among_zeros_is_not_a_question_left_unselected(study):
+    assert study(WIDE + "p,1,NA,1\nq,0,,1\nr,1,,1\ns,1,1,0\n", "selection").participants == (
+        "r",
+        "s",
+    )
+    assert study(WIDE + "p,1,NA,1\n", "selection").participants == ("p",)
+
+
+def test_where_keeps_the_yes_that_yaml_makes_true(study):
+    text = "id,ok,choice\np,yes,hula\nq,maybe,hula\nr,no,hula\ns,TRUE,hula\n"
+    where = yaml.safe_load("ok: [yes, maybe]")
+    assert study(text, "choice", where=where).participants == ("p", "q", "s")
+
+
+def test_a_scale_from_one_does_not_exclude_jspsychs_lowest_rating(options):
+    text = jspsych(("survey-likert", 0, {"a": 0, "b": 6}, "s1"))
+    assert options(text, "rating", {"m": "ab"}, scale=[1, 7]) == [[("s1", [0, 6])]]

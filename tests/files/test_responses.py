@@ -345,6 +345,6 @@ def test_carried_columns_come_along_as_text_and_are_no_candidates(study):
 
 
 def test_equal_choices_share_their_values(study):
-    responses = study("id,choice\n" + "p,hula\nq,drink\n" * 50, "choice")
+    responses = study("id,choice\n" + "p1,hula\np2,drink\n" * 50, "choice")
     assert (len(responses.trials), len(responses.offers[0].given)) == (100, 2)
     assert responses.table.groupby("question")["value"].sum().tolist() == [50, 0, 50]

@@ -14,7 +14,6 @@ from functools import cached_property
 from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from vuma.cells import fold, number, tidy
 from vuma.errors import InputError
@@ -170,6 +169,8 @@ def reading(path: Path, name: str, limit: int) -> Iterator[None]:
         yield
     except (zipfile.BadZipFile, zlib.error):
         raise InputError(f"{name}: cannot read the file, which is damaged.") from None
+    except NotImplementedError:  # as for Windows' way to pack large files
+        raise InputError(f"{name}: vuma cannot unpack it. Unzip it first.") from None
     except OSError as error:
         raise InputError(f"{name}: cannot read the file: {error.strerror or error}.") from None
     except UnicodeDecodeError:
@@ -214,22 +215,20 @@ def _workbook_rows(path: Path, name: str, expect: Collection[str]) -> Iterator[R
     _check_extent(path, name)
     # Sheets go by their numbers, since their names may be people's.
     headers: dict[int, set[str]] = {}
-    expected = []
+    chosen, is_expected, cells = None, False, None
     try:
         with CalamineWorkbook.from_path(path) as book:
-
-            def values(sheet: int, rows: int | None = None) -> list[list[Any]]:
-                cells = book.get_sheet_by_index(sheet, load_merged_cells=False)
-                return cells.to_python(skip_empty_area=False, nrows=rows)
-
             for sheet, about in enumerate(book.sheets_metadata):
-                visible = about.visible == SheetVisibleEnum.Visible
-                if top := [list(map(_as_text, r)) for r in visible * values(sheet, _TOP_ROWS)]:
-                    start, named = _find_header(top, expect)
-                    headers[sheet] = set(map(fold, top[start])) - {""}
-                    expected += [sheet] * named
-            chosen = min(expected or headers, default=None)
-            rows = [] if chosen is None else values(chosen)
+                if about.visible != SheetVisibleEnum.Visible:
+                    continue
+                own = book.get_sheet_by_index(sheet, load_merged_cells=False)
+                top = own.to_python(skip_empty_area=False, nrows=_TOP_ROWS)
+                if texts := [list(map(_as_text, row)) for row in top]:
+                    start, named = _find_header(texts, expect)
+                    headers[sheet] = set(map(fold, texts[start])) - {""}
+                    if chosen is None or (named and not is_expected):
+                        chosen, is_expected, cells = sheet, named, own
+            rows = [] if cells is None else cells.to_python(skip_empty_area=False)
     except CalamineError as error:
         raise InputError(f"{name}: cannot read the file as a workbook ({error}).") from None
     if chosen is not None and len(headers) > 1:

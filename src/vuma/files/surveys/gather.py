@@ -1,14 +1,14 @@
 """One export's trials, from the choice of its rows and columns to what is said about them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from vuma.beliefs import Floats
-from vuma.cells import fold, words
+from vuma.cells import TRUTH, fold, words
 from vuma.errors import InputError
 from vuma.files.keys import CODE, sheet_id
 from vuma.files.surveys import people, verify
@@ -52,7 +52,7 @@ class Gathered:
         cause = "`where` keeps no row" if len(export) else "there are no responses below the header"
         for column, kept in filters.items():
             labels, which = export.distinct(column)
-            keep = np.isin([*map(sheet_id, labels)], [sheet_id(str(k)) for k in kept])[which]
+            keep = np.isin([*map(sheet_id, labels)], [*_spellings(kept)])[which]
             export, self.left_out = export.take(keep), self.left_out + int((~keep).sum())
         if not len(export):
             return self.hints.append(export.error(f"{cause}."))
@@ -107,6 +107,15 @@ class Gathered:
         reason = trials["reason"].mask(trials["reason"] == "", about["reason"])
         given = about["place"] + starts[trials["model"]]
         return trials.assign(reason=reason, given=given, said=about["said"])
+
+
+def _spellings(kept: Iterable[object]) -> Iterator[str]:
+    """The cells that `where` keeps. YAML makes true of yes and of on."""
+    for value in kept:
+        if isinstance(value, bool):
+            yield from (word for word, t in (TRUTH | {"on": 1, "off": 0}).items() if t == value)
+        else:
+            yield sheet_id(str(value))
 
 
 def _roles(export: Export) -> dict[str, int]:

@@ -24,9 +24,10 @@ _OTHER = re.compile(
     r"notes?|why|reasons?)\b"
 )
 _TIMES = re.compile(r"\b(rts?|latency|timing|page submit|(reaction|response) times?)\b")
+_WORST = re.compile(r"(?!.*\b(most|best)\b).*\b((?<!at )least|worst)\b.*")
 _TICK_BOXES = re.compile(r"\b(tick|check ?box\w*|that apply|(select|check) all)\b")
 
-Samples = dict[int, "pd.Series[int]"]  # how often each column has each text, if any has a label
+Samples = dict[int, dict[str, int]]  # how often each column has each text, if any has a label
 
 
 class Claim(IntEnum):
@@ -136,15 +137,19 @@ def _claim(export: Export, name: str, texts: Iterable[str] = ("",)) -> Claim:
         return Claim.MAPPED
     if _TIMES.search(name := words(name)) or (len(name.split()) < 4 and _OTHER.search(name)):
         return Claim.NONE
+    if export.study.kind.marks and _WORST.fullmatch(name):
+        return Claim.NONE
     return Claim.WEAK if name in ("position", "pos", "order") else Claim.USUAL
 
 
-def _sample(export: Export, column: int) -> "pd.Series[int]":
+def _sample(export: Export, column: int) -> dict[str, int]:
     labels = export.study.labels
     counts = pd.Series(export.codes[:, column]).value_counts().iloc[: 500 + len(labels.lookup)]
-    counts = counts.rename(export.texts.__getitem__)
-    kept = [fold(text) in labels.lookup or not values.is_missing(text) for text in counts.index]
-    return counts[kept] if any(map(labels.within, counts.index)) else counts.iloc[:0]
+    texts = [export.texts[code] for code in counts.index.tolist()]
+    if not labels.within("\0".join(texts)):
+        return {}
+    pairs = zip(texts, counts.tolist(), strict=True)
+    return {t: n for t, n in pairs if fold(t) in labels.lookup or not values.is_missing(t)}
 
 
 def _grids(export: Export, titles: list[str]) -> Iterator[Candidate]:
@@ -192,7 +197,7 @@ def _long(export: Export, samples: Samples) -> Iterator[Candidate]:
         form = re.fullmatch(r"((.+?)(?:\[\d+\])?)\.itemtext", header[question])
         if form and (answer := export.find(f"{form[1]}.response")) is not None:
             found.setdefault((f"{form[2]}.response", UNKNOWN), {})[answer] = question
-        elif len(sample):
+        elif sample:
             beside = (export.codes[:, question] > 0) @ (export.codes[:, answers] > 0)
             for answer in sorted(set(compress(answers, beside)) - {question}):
                 found[header[answer], question] = {answer: question}
@@ -221,16 +226,11 @@ def _lists(export: Export, samples: Samples, boxes: set[int]) -> Iterator[Candid
     usual = [c for c in export.headed(f"{study.headers}|response|value") if c in samples]
     sought = {*usual, *export.shared, *_configured(export, "response")}
     naming = [c for c in samples if c not in boxes and _names(export, c, samples[c], c in sought)]
-    places: dict[str, dict[int, int]] = {}
-    for column in samples if study.is_rank else ():
-        parts = words(export.titles[column]).split()
-        if numbered := [i for i, word in enumerate(parts) if math.isfinite(values.rank(word))]:
-            place = int(values.rank(parts.pop(numbered[-1])))
-            places.setdefault(" ".join(parts), {})[column] = place
+    places = _places(export, samples) if study.is_rank and len(naming) > 1 else {}
     placed = [(name, each) for name, each in places.items() if len(each.keys() & naming) > 1]
     alone = [(export.titles[c], {c: 0}) for c in naming if all(c not in p for _, p in placed)]
     for name, columns in alone + placed:
-        first, claim, texts = min(columns), _claim(export, name), samples[min(columns)].index
+        first, claim, texts = min(columns), _claim(export, name), samples[min(columns)]
         lists = [[label for label, _ in labels.listed(t)] for t in texts if labels.named_in(t)]
         pairs = {pair for each in lists for pair in combinations(each, 2)}
         if len(columns) == 1 and not (study.kind.marks or first in sought or pairs):
@@ -249,14 +249,29 @@ def _lists(export: Export, samples: Samples, boxes: set[int]) -> Iterator[Candid
         yield Candidate(export, "list", name, columns, claim)
 
 
-def _names(export: Export, column: int, sample: "pd.Series[int]", sought: bool) -> bool:
+def _places(export: Export, columns: Iterable[int]) -> dict[str, dict[int, int]]:
+    """The place, from 1, in each header such as `choice 2`, under the words that they share."""
+    places: dict[str, dict[int, int]] = {}
+    for column in columns:
+        parts = words(export.titles[column]).split()
+        if numbered := [i for i, word in enumerate(parts) if math.isfinite(values.rank(word))]:
+            place = int(values.rank(parts.pop(numbered[-1])))
+            places.setdefault(" ".join(parts), {})[column] = place
+    return {
+        name: {column: place + (0 in each.values()) for column, place in each.items()}
+        for name, each in places.items()
+    }
+
+
+def _names(export: Export, column: int, sample: dict[str, int], sought: bool) -> bool:
     """Whether a column's cells name questions: most of them, or any in one that is `sought`."""
     labels, title = export.study.labels, export.titles[column]
-    named = list(filter(labels.named_in, sample.index))
+    if not (named := list(filter(labels.named_in, sample))):
+        return False
     # Numbers may be a tool's codes for positions, which match names such as "2" by accident.
     lettered = [re.search(r"[^\W\d]", "".join(each)) for each in (named, labels.lookup)]
     coded = lettered[1] and not (lettered[0] or set(named) & set(labels.aliases))
     # Names alone for a header mean that the file has none, and its first row is a person's.
     headless = labels.named_in(title) and (export.study.kind.marks or len(labels.listed(title)) > 1)
-    most = 2 * sample[named].sum() > sample.sum()
-    return bool(named and (sought or most) and not (coded or headless))
+    most = 2 * sum(sample[text] for text in named) > sum(sample.values())
+    return (sought or most) and not (coded or headless)

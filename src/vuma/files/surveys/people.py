@@ -11,12 +11,16 @@ from vuma.files.ids import ACCOUNT, PERSON, PLAIN, VISIT, id_columns
 from vuma.files.keys import sheet_id
 from vuma.files.surveys.exports import Array, Export, count, groups
 from vuma.files.surveys.tools import RESPONSE_ID
-from vuma.files.surveys.values import MISSING
+from vuma.files.surveys.values import MISSING, is_time
 
 _NO_IDS = ("timestamp", "date", "age", "gender", "sex", "condition", "trial", "model")
 _ABSENT = MISSING | {"-99", "?", "<na>", "n.a.", "missing", "unknown", "anonymous"}
 _OCCASION = r".*\b(model|sheet|trial|round|block|phase|session|wave|visit|day|time|game|step)\b.*"
-_TIME = re.compile(r"\d+[-/.] ?\d+[-/.] ?\d+.*\d:\d\d")
+_PERSONAL = re.compile(r"(p|pp|s|vp|sub|subj|subject|participant|person)\W*\d+|(?=.*\d)[\w -]{12,}")
+_OF_A_STIMULUS = re.compile(
+    r"(stim|stimulus|item|trial|image|img|picture|problem|scenario|vignette|env|environment)\W*\d+"
+    r"|.*\.(png|jpe?g|gif|svg|wav|mp[34])"
+)
 _ROUNDED = re.compile(r"\d([.,]\d{1,10})?[eE]\+\d+")
 
 
@@ -38,7 +42,7 @@ def spread(export: Export, columns: Collection[int]) -> None:
 def _is_stamped(export: Export) -> bool:
     """Whether rows start with the time at which they were given, as in Google Forms."""
     cells = list(filter(None, export.take(slice(100)).column(0)))
-    return export.names[0] == "timestamp" or bool(cells and all(map(_TIME.search, cells)))
+    return export.names[0] == "timestamp" or bool(cells and all(map(is_time, cells)))
 
 
 def _response_id(export: Export) -> list[int]:
@@ -130,21 +134,36 @@ def _repeats_oddly(export: Export, column: int, who: Array, asked: list[int], us
         return count(own, who) > min(count(own), people)
     if people == len(who) or (usual and column not in export.headed(PLAIN)):
         return False
-    trials = count(who, file, *export.codes[:, asked + export.headed(_OCCASION)].T)
+    occasions = export.codes[:, asked + export.headed(_OCCASION)].T
+    trials = count(who, file, *occasions)
     if not usual:
         return (trials < len(who) and not asked) or count(who, file) > people
+    ids = list(map(fold, export.distinct(column)[0]))
+    if all(i in export.study.models or _OF_A_STIMULUS.fullmatch(i) for i in ids):
+        return True
     # A stimulus comes round again for each person. But one choice is often made many times.
     comes_round = int(np.count_nonzero(np.diff(who))) >= count(who, file)
     models = export.codes[:, export.headed("model")].sum(axis=1)
     is_model = count(models) == count(models, who) == people
-    often = len(who) >= min(people, 3) * trials
-    return comes_round and often and (is_model or not export.study.kind.single)
+    single, repeats = export.study.kind.single, len(who) / trials
+    if comes_round and repeats >= min(people, 3) and (is_model or not single):
+        return True
+    if all(map(_PERSONAL.fullmatch, ids)):
+        return False
+    # There are fewer stimuli than people, and more files of people than of sessions.
+    sessions = [cells for cells in occasions if count(file, cells) == count(file)]
+    files = count(who, file) / count(who, *sessions)
+    crowded = repeats > max(people, 4) and (comes_round or not single)
+    return people > 1 and (crowded or files > min(people, 5))
 
 
 def stamps(export: Export, trials: pd.DataFrame) -> pd.DataFrame:
     """For each trial, a `print` that is the same in any download, and its `batch` for `copies`."""
-    hashes = pd.util.hash_array(np.array(export.texts, object), categorize=False)
-    hashes[0], names = 0, pd.util.hash_array(np.array(export.names, object)) | np.uint64(1)
+    hashes, names = (
+        np.fromiter(map(hash, each), np.int64).view(np.uint64)
+        for each in (export.texts, export.names)
+    )
+    hashes[0], names = 0, names | np.uint64(1)
     visit = [c for c in _response_id(export) if export.codes[:, c].all()]
     keys = [trials["file"], *export.codes[:, visit][trials.index].T, trials["part"]]
     if visit and count(*keys) < count(*keys, trials["model"], trials["said"]):
@@ -172,7 +191,11 @@ def copies(trials: pd.DataFrame) -> Array:
     """
     batch = pd.Series(groups(trials["file"], trials["batch"]), trials.index)
     first, last = (batch.groupby(trials["print"]).transform(end) for end in ("first", "last"))
-    whole = (first != batch).groupby(batch).transform("all")
-    whole |= first.map((last != batch).groupby(batch).all())
+
+    def within(other: "pd.Series[int]") -> "pd.Series[bool]":
+        is_one = other.groupby([batch, trials["person"]]).transform("nunique") == 1
+        return ((other != batch) & (is_one | trials["timed"])).groupby(batch).all()
+
+    whole = batch.map(within(first)) | first.map(within(last))
     many = trials["person"].groupby(batch).transform("nunique") > 3
     return np.asarray((first != batch) & whole & ((trials["id"] != "") | trials["timed"] | many))

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
@@ -11,22 +12,24 @@ from vuma.behaviour.trials import firsts
 from vuma.cells import fold, number, tidy, words
 from vuma.files.surveys.exports import Export, groups
 from vuma.files.surveys.study import Study
+from vuma.files.surveys.values import is_time
 from vuma.files.tables import Table
 
 HEADER_NAMES = ("StartDate", "ResponseId", "trial_type", "psychopyVersion", "Timestamp")
 
-RESPONSE_ID = "response ?id|antwort id|id de réponse|id de respuesta"
-_RESPONSE_TYPE = "response type|antworttyp|type de réponse|tipo de respuesta"
+# Qualtrics translates its text and its labels, but never its tags.
+RESPONSE_ID = "response ?id|antwort id|id de respuesta"
+_RESPONSE_TYPE = "response type|antworttyp|tipo de respuesta"
 # For each of Qualtrics' status columns: its good labels, its bad ones, and what those mean.
 _STATUSES = {
     f"status|{_RESPONSE_TYPE}": (
         r"|0|4|16|32|36|48|ex|normal|imported|(ex )?offline|.*\bip\b.*",
-        r"1|2|8|9|12|17|40|.*(preview|test|spam|vorschau|aperçu|vista previa|anteprima).*",
+        r"1|2|8|9|12|17|40|.*(preview|test|spam|vorschau).*",
         "a preview, a test or spam",
     ),
-    "finished|beendet|abgeschlossen|terminé|finalizado": (
-        r"|1|true|yes|wahr|vrai|verdadero|verdadeiro|vero|waar",
-        r"0|false|no|falsch|faux|falso|onwaar",
+    "finished|beendet|finalizado": (
+        r"|1|true|yes|wahr|verdadero|vrai",
+        r"0|false|no|falsch|falso|faux",
         "the survey was not finished",
     ),
 }
@@ -43,11 +46,9 @@ def adapt(export: Export) -> Export:
         rows = np.flatnonzero(export.each(export.codes[:, :3], repeated.__contains__).all(axis=1))
         if same := [row for row in rows.tolist() if tuple(export.row(row)) == repeated]:
             export = export.take(np.delete(np.arange(len(export)), same))
-    if (
-        below
-        or export.headed("responseid")
-        or all(map(export.headed, (RESPONSE_ID, _RESPONSE_TYPE)))
-    ):
+    export = export if below else _retagged(export)
+    is_text = all(map(export.headed, (RESPONSE_ID, _RESPONSE_TYPE)))
+    if below or is_text or export.headed("responseid"):
         has_text = below and "ImportId" not in "".join(below[0])
         return _qualtrics(export, below[0] if has_text else export.header)
     adapter = {"jsPsych": _jspsych, "PsychoPy": _psychopy}.get(tool := log_tool(export))
@@ -68,7 +69,20 @@ def header_rows(table: Table) -> list[tuple[str, ...]]:
     top = [tuple(table.row(row)) for row in range(min(2, len(table)))]
     imports = [i for i, row in enumerate(top) if any(c[2:].startswith("ImportId") for c in row)]
     has_text = any(re.fullmatch(RESPONSE_ID, words(cell)) for row in top[:1] for cell in row)
+    if len(top) > 1 and "ResponseId" in table.header:  # in any language, its text is no id
+        text, first = (row[table.header.index("ResponseId")] for row in top)
+        has_text |= first.startswith("R_") and bool(re.fullmatch(r"[^\d_]+", text))
     return top[: imports[0] + 1 if imports else has_text]
+
+
+def _retagged(export: Export) -> Export:
+    """An export that lost its row of tags, with those back that are known by their places."""
+    first = export.row(0) if len(export) and not export.headed(RESPONSE_ID) else []
+    for place, cell in enumerate(first[7:9], 7):  # an anonymous survey has no column of addresses
+        if re.fullmatch(r"R_\w{15}", cell) and is_time(first[place - 1]):
+            tags = {2: "Status", place - 2: "Finished", place: "ResponseId"}
+            return replace(export, header=tuple(map(tags.get, count(), export.header)))
+    return export
 
 
 def _qualtrics(export: Export, texts: tuple[str, ...]) -> Export:

@@ -114,8 +114,15 @@ class Reading:
             percent = export.each(self.entries["cell"].to_numpy(), lambda text: "%" in text)
             mixed = (times(known & percent) > 0) & (times(known & ~percent & (value > 1)) > 0)
             yield mixed, "invalid: mixes percentages with plain numbers above 1"
-        if study.kind.marks:
-            table[~np.isfinite(table)] = 0
+        if study.kind.marks:  # a question without a mark was not taken
+            unmarked = ~np.isfinite(table)
+            if study.is_selection:
+                unmarked &= self._offered(model, sheet, slice(None))
+            if study.is_selection and not candidate.is_list and (value == 0).any():
+                # Where 0 says so, NA says something else, and so does a blank beside a 0.
+                gaps = np.isnan(value) | ((value == 0) & (candidate.layout == "grid"))
+                unmarked &= (times(gaps & ~stray) == 0)[:, None]
+            table[unmarked] = 0
         if study.is_rank:  # write-ins are dropped, and what is left out of the top few ties last
             worst = np.fmax.reduce(table, axis=1)
             write_ins = times(stray & (value < worst[given]))
@@ -124,12 +131,16 @@ class Reading:
             table[moved] = pd.DataFrame(table[moved]).rank(axis=1, method="min")
             if export.is_log and candidate.asked:  # where the session may have broken off
                 fits &= times(~stray) >= study.sizes[model]
-            # Only a question that was on offer can be ranked last by being left out.
             labels = [*(candidate.items or candidate.columns).values()]
-            at = study.positions if candidate.is_list else study.positions[..., labels]
-            offered = np.array([np.isin(range(table.shape[1]), each) for each in at])
-            last = np.isnan(table) & fits[:, None] & offered[model]
-            np.copyto(table, answers[:, None] + 1, where=last)
+            offered = self._offered(model, sheet, slice(None) if candidate.is_list else labels)
+            np.copyto(table, answers[:, None] + 1, where=np.isnan(table) & fits[:, None] & offered)
+
+    def _offered(self, model: Array, sheet: Array, labels: list[int] | slice) -> Array:
+        """(P, Q) the questions that have one of the `labels`. Only those can be passed over."""
+        at, sizes = self.study.positions[..., labels], self.study.sizes
+        offered = np.zeros((*at.shape[:2], sizes.max() + 1), bool)
+        np.put_along_axis(offered, at, True, axis=2)
+        return np.asarray(offered[..., : sizes[model].max(initial=1)][model, sheet])
 
 
 def _like(export: Export, rows: Array, answered: Array, headers: str) -> Array:

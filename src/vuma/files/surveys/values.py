@@ -34,6 +34,11 @@ def is_missing(cell: str) -> bool:
     return fold(cell) in MISSING or ("99" in cell and number(cell) == _UNANSWERED)
 
 
+def is_time(cell: str) -> bool:
+    """Whether a cell holds a date with a time of day."""
+    return re.search(r"\d+[-/.] ?\d+[-/.] ?\d+.*\d:\d\d", cell) is not None
+
+
 def _numbered(cell: str) -> float:
     """The number in "3", "2nd choice" or "7 - very useful"."""
     if _DATE.fullmatch(fold(cell)) or re.search(r"\d\s*/\s*\d", cell):
@@ -67,7 +72,10 @@ def rank(cell: str) -> float:
     if is_missing(cell) or number(cell) < 0:  # no rank is negative, so that is a code for none
         return math.nan
     spelt = [word for word in re.findall(r"\w+", fold(cell)) if word in _ORDINALS]
-    return _ORDINALS.index(spelt[0]) + 1 if len(spelt) == 1 else _numbered(cell)
+    if len(spelt) != 1:
+        return _numbered(cell)
+    place = _ORDINALS.index(spelt[0]) + 1
+    return place if {*re.findall(r"\d+", cell)} <= {str(place)} else math.inf
 
 
 def mark(cell: str) -> float:

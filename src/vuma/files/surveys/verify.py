@@ -184,8 +184,12 @@ def _odd_number(reading: Reading) -> InputError | None:
         cause = "in thousands or a decimal? Write thousands in digits alone."
         place = np.argwhere(export.codes == codes[at])[0].tolist()
         return export.error(f"is {export.texts[codes[at]]} {cause}", *place)
+    scale, from_zero = export.study.scale, any(export.texts[code] == "0" for code in codes)
+    if export.tool == "jsPsych" and scale and scale[0] == 1 and from_zero:
+        options = [("as it saves them", {"scale": [0, int(scale[-1]) - 1]})]
+        return export.ask("jsPsych counts ratings from 0, which `scale` would exclude.", options)
     code = values.missing_code(export.each(codes, export.study.parse, float))
-    if export.study.scale or not code:
+    if scale or not code:
         return None
     return export.error(
         f"is {code:g} a rating, or a code for none? Give the lowest and the highest rating, "
