@@ -13,6 +13,7 @@ from fontTools import subset
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.text import Text
 
 from vuma.figures.names import capital, words
 
@@ -61,7 +62,8 @@ class PaperFigure(Figure):
     """A figure that a notebook shows without pyplot, and whose PDF a journal takes."""
 
     def savefig(self, *arguments: Any, **options: Any) -> None:
-        with mpl.rc_context({"pdf.fonttype": 42}):  # journals refuse Type 3 fonts
+        # Journals refuse Type 3 fonts. Matplotlib 3.11 reads both keys for a PDF.
+        with mpl.rc_context({"pdf.fonttype": 42, "ps.fonttype": 42}):
             super().savefig(*arguments, **options)
 
     def _repr_png_(self) -> bytes:
@@ -114,6 +116,7 @@ def save_figures(
     """Draw in vuma's style. Yields `save(name, figure)`, which writes a PNG and a PDF."""
 
     def save(name: str, figure: Figure) -> None:
+        _without_ligatures(figure)
         FigureCanvasAgg(figure)  # so that the layout and the PNG measure each text once
         # Laid out once, because each save would otherwise draw the figure twice.
         if engine := figure.get_layout_engine():
@@ -144,3 +147,10 @@ def _lean_fonts() -> Iterator[None]:
         yield
     finally:
         subset.load_font = load
+
+
+def _without_ligatures(figure: Figure) -> None:
+    """An "fi" would put the font into the PDF a second time, which is slow."""
+    if hasattr(Text, "set_fontfeatures"):  # Matplotlib has joined letters since 3.11
+        for text in figure.findobj(Text):
+            text.set_fontfeatures(["-liga"])
