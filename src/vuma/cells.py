@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
+from numbers import Real
 
 # A spreadsheet runs a cell that starts so. Apostrophes are counted in, to keep `escape` invertible.
 _FORMULA = re.compile(r"'*\s*[-=+@\uff0d\uff1d\uff0b\uff20]|'*[\t\r]")
@@ -57,6 +58,15 @@ def answer_positions(answers: Sequence[str]) -> dict[str, int]:
     if list(known)[1:] in (["no"], [f"not {fold(answers[0])}"]):
         return {cell: 1 - is_yes for cell, is_yes in TRUTH.items()} | known
     return known
+
+
+def is_scale(steps: object) -> bool:
+    """Whether `steps` are the lowest and the highest rating, or distinct labels."""
+    if not isinstance(steps, list | tuple) or any(isinstance(step, bool) for step in steps):
+        return False
+    if all(isinstance(step, str) for step in steps):
+        return 1 < len(steps) == len(set(steps))
+    return len(steps) == 2 and all(isinstance(s, Real) for s in steps) and steps[0] < steps[1]
 
 
 def is_missing(cell: str) -> bool:

@@ -38,3 +38,14 @@ def test_read_takes_lines_of_the_config(read):
 def test_a_bad_line_gets_a_message(read, line):
     code, text = read("--set", line)
     assert (code, text[:6]) == (1, "vuma: ")
+
+
+def test_read_takes_the_current_folder(tmp_path, monkeypatch, capfd):
+    (tmp_path / "m.csv").write_text("question,x,y\na,0.1,0.9\nb,0.4,0.6\n")
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "m.csv").write_text("id,a,b\np,2,1\n")
+    monkeypatch.chdir(tmp_path / "data")
+    assert main(["read", ".", "--model", "../m.csv"]) == 0
+    assert "b > a" in capfd.readouterr().out
+    assert main(["read", ".", "--model", "../m.csv", "--model", ".."]) == 1
+    assert "Two models are called m" in capfd.readouterr().err

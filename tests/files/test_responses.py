@@ -1,6 +1,7 @@
 import logging
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from vuma.errors import InputError
@@ -348,3 +349,26 @@ def test_equal_choices_share_their_values(study):
     responses = study("id,choice\n" + "p1,hula\np2,drink\n" * 50, "choice")
     assert (len(responses.trials), len(responses.offers[0].given)) == (100, 2)
     assert responses.table.groupby("question")["value"].sum().tolist() == [50, 0, 50]
+
+
+def test_a_notebook_may_give_paths_numbers_and_ranges(tmp_path, monkeypatch, said):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "m.csv").write_text("question,x,y\na,0.1,0.9\nb,0.4,0.6\n")
+    (tmp_path / "r.csv").write_text("id,block,choice\np,1,7\nq,2,8\nr,3,8\n")
+    keys = {"columns": {"questions": {"a": 7, "b": 8}}, "where": {"block": range(3)}}
+    responses = read_responses("~/r.csv", "~/m.csv", "choice", publish_ids=True, **keys)
+    assert said(responses) == [("p", [1, 0]), ("q", [0, 1])]
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"file": pd.DataFrame({"a": [1]})}, "That is a DataFrame, not a path"),
+        ({"questions": [1, 2]}, "named by text"),
+        ({"scale": 7}, "scale takes"),
+        ({"scale": [7, 1]}, "scale takes"),
+    ],
+)
+def test_a_wrong_argument_gets_a_message(given, message):
+    with pytest.raises(InputError, match=message):
+        read_responses(**{"file": "r.csv", "questions": ["a", "b"], "response": "rating"} | given)

@@ -15,30 +15,35 @@ def main(arguments: Sequence[str] | None = None) -> int:
     given = _parser().parse_args(arguments)
     logging.basicConfig(format="Note: %(message)s", force=True)
     try:
-        if given.command == "score":
-            from vuma.cli.score import score_text
-            from vuma.files.scores import read_model_or_space
-
-            model = read_model_or_space(
-                given.file, given.payoffs, space=given.space, ignore=given.ignore
-            )
-            # As bytes, so that CSV is the same UTF-8 on every system.
-            sys.stdout.buffer.write(score_text(model, given.norm, given.csv).encode())
-            sys.stdout.flush()
-        elif given.command == "read":
-            from vuma.cli.read import read_text
-
-            keys = {"file": given.file, "response": given.response, "key": given.key}
-            sys.stdout.buffer.write(read_text(given.model, keys, given.set).encode())
-            sys.stdout.flush()
-        else:
-            print(init_study(given.folder, given.starter))
+        # As bytes, so that CSV is the same UTF-8 on every system.
+        sys.stdout.buffer.write(_output(given).encode(errors="surrogateescape"))
+        sys.stdout.flush()
     except BrokenPipeError:  # as after `| head`
         sys.stderr.close()
     except (InputError, OSError) as error:
         print(f"vuma: {error}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        return 130
     return 0
+
+
+def _output(given: argparse.Namespace) -> str:
+    """Each command imports only what it needs, to start quickly."""
+    if given.command == "score":
+        from vuma.cli.score import score_text
+        from vuma.files.scores import read_model_or_space
+
+        model = read_model_or_space(
+            given.file, given.payoffs, space=given.space, ignore=given.ignore
+        )
+        return score_text(model, given.norm, given.csv)
+    if given.command == "read":
+        from vuma.cli.read import read_text
+
+        keys = {"file": given.file, "response": given.response, "key": given.key}
+        return read_text(given.model, keys, given.set)
+    return init_study(given.folder, given.starter) + "\n"
 
 
 def _parser() -> argparse.ArgumentParser:

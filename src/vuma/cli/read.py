@@ -3,18 +3,27 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import yaml
-from pydantic import ValidationError
+from pydantic import AfterValidator, Field, ValidationError
 
 from vuma.behaviour.trials import Responses
+from vuma.config.base import Sweep, existing, faults
 from vuma.config.responses import ResponseFile
 from vuma.errors import InputError
-from vuma.files.model_sets import read_models
+from vuma.files.model_sets import joined, read_models
 from vuma.files.responses import read_responses
 
 _SHOWN = 5  # trials
+
+
+class _Study(ResponseFile):
+    """Here files may lie anywhere, since no run writes beside them."""
+
+    file: Sweep[Annotated[Path, AfterValidator(existing)]]
+    key: Path | None = None
+    questions: Sweep[str] | None = Field(None, exclude=True)
 
 
 def read_text(model_files: Sequence[Path], keys: Mapping[str, Any], lines: Sequence[str]) -> str:
@@ -27,16 +36,12 @@ def read_text(model_files: Sequence[Path], keys: Mapping[str, Any], lines: Seque
                 given[key] = given[key] | value if merges else value
     except (yaml.YAMLError, AttributeError):
         raise InputError("--set takes a line of a study, such as 'columns: {id: code}'.") from None
-    only = given.pop("questions", None)
     try:
-        study = ResponseFile.model_validate(given)
+        study = _Study.model_validate(given)
     except ValidationError as error:
-        fault = error.errors()[0]
-        raise InputError(
-            f"{'.'.join(map(str, fault['loc'])) or 'The study'}: {fault['msg']}"
-        ) from None
-    models = {name: model for path in model_files for name, model in read_models(path).items()}
-    asked = dict.fromkeys(models, tuple(map(str, only))) if only else models
+        raise InputError(f"The study is wrong:{faults(error)}") from None
+    models = joined(map(read_models, dict.fromkeys(model_files)))
+    asked = dict.fromkeys(models, study.questions) if study.questions else models
     responses = read_responses(questions=asked, models=models, **study.model_dump())
     reasons: Counter[str] = Counter()
     for reason, people in responses.excluded[["reason", "people"]].itertuples(index=False):

@@ -8,7 +8,16 @@ from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
 
 from vuma.norms.names import norm_name, own_function
 
@@ -61,6 +70,25 @@ class Titled(Section):
     note: str | None = Field(None, exclude=True)  # stands beside the finding
 
 
+def faults(error: ValidationError) -> str:
+    """A line for each wrong key, with the cause."""
+    return "".join(f"\n  {_fault(details)}." for details in error.errors())
+
+
+def _fault(details: ErrorDetails) -> str:
+    key = ".".join(part for part in details["loc"] if isinstance(part, str) and part != "[key]")
+    limits = details.get("ctx", {})
+    if details["type"] == "value_error":
+        cause = str(limits["error"]).rstrip(".")
+    elif details["type"] == "missing":
+        cause = "needs a value"
+    elif details["type"] == "string_type" and isinstance(details["input"], bool):
+        cause = "YAML reads yes, no, on and off as true or false, so put such a name in quotes"
+    else:
+        cause = f"{details['msg'].removeprefix('Input ')}, not {details['input']!r}"
+    return f"{key}: {cause}" if key else cause
+
+
 def spans(total: int, size: int) -> list[tuple[int, int]]:
     """The (start, stop) of each job. A larger total leaves the full jobs as they are."""
     return [(start, min(start + size, total)) for start in range(0, total, size)]
@@ -105,21 +133,25 @@ def _name(name: str) -> str:
     return name
 
 
-def _existing(path: Path) -> Path:
-    path = path.expanduser()
-    if path.resolve().is_relative_to(Path("results").resolve()):
-        raise ValueError(f"{path} is in results/, which runs overwrite. Copy it out first")
-    if Path.cwd().is_relative_to(path.resolve()):
-        raise ValueError("takes a file or a folder of files, not the study folder itself")
-    if not path.exists():
+def existing(path: Path) -> Path:
+    if not (path := path.expanduser()).exists():
         raise ValueError(f"there is no {path} (paths start from {Path.cwd()})")
     return path
+
+
+def _user_file(path: Path) -> Path:
+    found = path.expanduser().resolve()
+    if found.is_relative_to(Path("results").resolve()):
+        raise ValueError(f"{path} is in results/, which runs overwrite. Copy it out first")
+    if Path.cwd().is_relative_to(found):
+        raise ValueError("takes a file or a folder of files, not the study folder itself")
+    return existing(path)
 
 
 def _norm(spec: str) -> str:
     norm_name(spec)
     if own := own_function(spec):
-        _existing(own[0])
+        _user_file(own[0])
     return spec
 
 
@@ -139,7 +171,7 @@ Count = Annotated[int, Field(ge=1), BeforeValidator(_number)]
 Probability = Annotated[float, BeforeValidator(_number), AfterValidator(_probability)]
 ProbabilityRange = Annotated[tuple[Probability, Probability], AfterValidator(_ordered)]
 Name = Annotated[str, AfterValidator(_name)]
-UserFile = Annotated[Path, AfterValidator(_existing)]
+UserFile = Annotated[Path, AfterValidator(_user_file)]
 Norms = Annotated[
     list[Annotated[str, AfterValidator(_norm)]],
     Field(min_length=1),

@@ -14,12 +14,14 @@ def refuse_repeated_keys(file: Path) -> None:
 
 def _check(node: yaml.Node | None, file: Path) -> None:
     lines: dict[str, int] = {}
+    for item in node.value if isinstance(node, yaml.SequenceNode) else ():
+        _check(item, file)
     for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
         line = key.start_mark.line + 1
-        if key.value in lines:
+        if (name := str(key.value)) in lines:
             raise InputError(
-                f"{file} has the key {key.value} twice, in lines {lines[key.value]} and {line}. "
+                f"{file} has the key {name} twice, in lines {lines[name]} and {line}. "
                 "Join the two, or rename one."
             )
-        lines[key.value] = line
+        lines[name] = line
         _check(value, file)

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
+from vuma.cells import is_scale
 from vuma.config.base import Section, Sweep, UserFile, as_list
 
 
@@ -22,12 +23,9 @@ class Columns(Section):
 
 
 def _scale(given: Any) -> Any:
-    steps = given if isinstance(given, list) else []
-    kinds = set(map(type, steps))
-    limits = len(steps) == 2 and kinds <= {int, float} and steps[0] < steps[1]
-    if not (limits or (kinds == {str} and 1 < len(steps) == len(set(steps)))):
+    if not is_scale(given):
         raise ValueError("takes [lowest, highest], or distinct labels in quotes from worst to best")
-    return steps
+    return given
 
 
 class LogColumns(Section):

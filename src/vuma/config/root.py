@@ -5,9 +5,8 @@ from itertools import chain
 from typing import Any, Self
 
 from pydantic import Field, ValidationError, model_validator
-from pydantic_core import ErrorDetails
 
-from vuma.config.base import Count, Named, Norms, Section, Sweep, Titled, UserFile, Whole
+from vuma.config.base import Count, Named, Norms, Section, Sweep, Titled, UserFile, Whole, faults
 from vuma.config.designs import DesignStudy, PowerStudy
 from vuma.config.environments import EnvironmentStudy
 from vuma.config.limiting_cases import LimitingCases
@@ -136,19 +135,4 @@ def load_config(given: Mapping[str, Any]) -> Config:
     try:
         return Config.model_validate(on)
     except ValidationError as error:
-        faults = "".join(f"\n  {_fault(details)}." for details in error.errors())
-        raise InputError(f"The config is wrong:{faults}") from None
-
-
-def _fault(details: ErrorDetails) -> str:
-    key = ".".join(part for part in details["loc"] if isinstance(part, str) and part != "[key]")
-    limits = details.get("ctx", {})
-    if details["type"] == "value_error":
-        cause = str(limits["error"]).rstrip(".")
-    elif details["type"] == "missing":
-        cause = "needs a value"
-    elif details["type"] == "string_type" and isinstance(details["input"], bool):
-        cause = "YAML reads yes, no, on and off as true or false, so put such a name in quotes"
-    else:
-        cause = f"{details['msg'].removeprefix('Input ')}, not {details['input']!r}"
-    return f"{key}: {cause}" if key else cause
+        raise InputError(f"The config is wrong:{faults(error)}") from None

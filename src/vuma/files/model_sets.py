@@ -1,6 +1,6 @@
 """The models of a study: a file, a space, or a folder in which each file is a model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from vuma.cells import fold
 from vuma.errors import InputError
 from vuma.files.models import MAX_PROBABILITIES, read_model
 from vuma.files.scores import read_model_or_space
-from vuma.files.sheets import WORKBOOKS
+from vuma.files.sheets import WORKBOOKS, as_path
 from vuma.spaces import Space
 
 MAX_MODELS = 10_000
@@ -34,7 +34,7 @@ def read_models(
     >>> list(vuma.read_models("resources/nelson2005/worked_example.csv"))
     ['worked_example']
     """
-    path, models, size = Path(path), {}, 0
+    path, models, size = as_path(path), {}, 0
     files = [path]
     if path.is_dir():
         endings = (".csv", ".tsv", *WORKBOOKS)
@@ -57,9 +57,16 @@ def read_models(
 
 def read_named(sources: Mapping[str, Path]) -> dict[str, BeliefModel]:
     """The models of a config: a file's by the name that it has there, a folder's by their stems."""
+    return joined(
+        read_models(path) if path.is_dir() else {name: read_model(path)}
+        for name, path in sources.items()
+    )
+
+
+def joined(sets: Iterable[dict[str, BeliefModel]]) -> dict[str, BeliefModel]:
+    """Sets of models as one, in which no model takes another's place."""
     models: dict[str, BeliefModel] = {}
-    for name, path in sources.items():
-        found = read_models(path) if path.is_dir() else {name: read_model(path)}
+    for found in sets:
         if twins := sorted(found.keys() & models.keys()):
             raise InputError(f"Two models are called {twins[0]}: rename one.")
         models |= found

@@ -9,7 +9,7 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,8 @@ from vuma.behaviour.trials import COVARIATE, Exclusion, Offer, Responses, firsts
 from vuma.beliefs import BeliefModel
 from vuma.errors import InputError
 from vuma.files.keys import CODE, check_printed, read_key
+from vuma.files.model_sets import read_models
+from vuma.files.sheets import as_path
 from vuma.files.surveys.exports import check_size, groups
 from vuma.files.surveys.gather import CARRIED, Gathered
 from vuma.files.surveys.online import adapt_online, check_one_kind, is_online
@@ -45,7 +47,7 @@ Asked = BeliefModel | Space | Sequence[str]
 
 def read_responses(
     file: File | Iterable[File],
-    questions: Mapping[str, Asked] | Asked,
+    questions: Mapping[str, Asked] | Asked | File,
     response: str | None = None,
     *,
     columns: Mapping[str, Any] | None = None,
@@ -54,7 +56,7 @@ def read_responses(
     where: Mapping[str, Any] | None = None,
     condition: str | None = None,
     covariates: Sequence[str] = (),
-    sequence: Mapping[str, Any] | None = None,
+    sequence: Mapping[str, Any] | Literal[True] | None = None,
     publish_ids: bool = False,
     models: Mapping[str, BeliefModel] | None = None,
     designs: Collection[str] = (),
@@ -68,7 +70,8 @@ def read_responses(
     file
         A table or a survey tool's export, a folder or a zip of them, or a list of these.
     questions
-        A model or its questions, or these by name for each model that a trial may name.
+        A model or its questions, or these by name for each model that a trial may name. Or the
+        path of a model, or of a folder of them.
     response
         "rank" (the default), "ordering", "rating", "choice" or "selection".
     columns
@@ -105,13 +108,16 @@ def read_responses(
     >>> vuma.read_responses("resources/nelson2005/rankings.csv", model).table.columns.tolist()
     ['participant', 'trial', 'model', 'question', 'value']
     """
+    if isinstance(questions, str | PathLike):
+        questions = read_models(questions)
     given = questions if isinstance(questions, Mapping) else {"model": questions}
-    asked = {
-        n: tuple(m.questions if isinstance(m, BeliefModel | Space) else m) for n, m in given.items()
-    }
+    asked = {str(name): _questions(each) for name, each in given.items()}
     roles = {role: name for role, name in (columns or {}).items() if name}
-    aliases, parts = roles.pop("questions", {}), roles.pop("trials", {})
-    kept = {c: v if isinstance(v, list | tuple | set) else [v] for c, v in (where or {}).items()}
+    aliases, parts = (
+        {str(a): str(b) for a, b in roles.pop(role, {}).items()} for role in ("questions", "trials")
+    )
+    kept = {c: list(v) if pd.api.types.is_list_like(v) else [v] for c, v in (where or {}).items()}
+    sequence = {} if sequence is True else sequence
     carry = {COVARIATE + c: c for c in np.atleast_1d(covariates).tolist()}
     carry |= {"condition": condition} if condition else {}
     if sequence is not None:
@@ -121,9 +127,8 @@ def read_responses(
     sheets = {} if key is None else read_key(key)
     kind = (response or "rank").lower()
     study = Study(asked, kind, roles, aliases, parts, sheets, scale, kept, carry)
-    whole = {n: m for n, m in given.items() if isinstance(m, BeliefModel)} | dict(models or {})
-    named = [file] if isinstance(file, str | PathLike) else file
-    found = _gathered(named, key, study, whole, stated=bool(response))
+    whole = {str(n): m for n, m in given.items() if isinstance(m, BeliefModel)} | dict(models or {})
+    found = _gathered(_paths(file), key, study, whole, stated=bool(response))
     trials = _joined(found)
     valid = trials.filter(["model", CARRIED + CODE])[trials["reason"] == ""].drop_duplicates()
     by_name = valid.groupby(np.array(list(asked))[valid["model"]])
@@ -135,8 +140,20 @@ def read_responses(
     return responses
 
 
+def _questions(asked: Asked) -> tuple[str, ...]:
+    names = tuple(asked.questions if isinstance(asked, BeliefModel | Space) else asked)
+    if not all(isinstance(name, str) for name in names):
+        raise InputError("Questions are named by text. Give several models as {name: model}.")
+    return names
+
+
+def _paths(file: Any) -> list[Path]:
+    several = isinstance(file, Iterable) and not isinstance(file, str | pd.DataFrame)
+    return list(map(as_path, file)) if several else [as_path(file)]
+
+
 def _gathered(
-    named: Iterable[File],
+    named: list[Path],
     key: File | None,
     study: Study,
     models: Mapping[str, BeliefModel],
@@ -144,8 +161,8 @@ def _gathered(
 ) -> Gathered:
     """Unless the kind of response was `stated`, the online experiment's data give their own."""
     with TemporaryDirectory() as scratch:
-        files = dict.fromkeys(sources(map(Path, named), scratch))
-        if not (data := [file for file in files if not (key and file == Path(key).resolve())]):
+        files = dict.fromkeys(sources(named, scratch))
+        if not (data := [file for file in files if not (key and file == as_path(key).resolve())]):
             raise InputError("`file` holds no CSV, TSV, xlsx or JSON file of responses.")
         found = Gathered(study, len(data))
         for export in exports(data, study):

@@ -74,6 +74,13 @@ class Sheet:
         return InputError(f"{self.place(row, column)}: {cause}")
 
 
+def as_path(path: object) -> Path:
+    """The path that a caller gave, with ~ for the home folder as in the config."""
+    if not isinstance(path, str | PathLike):
+        raise InputError(f"That is a {type(path).__name__}, not a path. Save it as a file first.")
+    return Path(path).expanduser() if Path(path).parts[:1] == ("~",) else Path(path)
+
+
 def open_sheet(
     path: str | PathLike[str], expect: Collection[str] = (), name: str = ""
 ) -> tuple[Sheet, Iterator[Row]]:
@@ -82,8 +89,8 @@ def open_sheet(
     Rows above the header are a title. `expect` has names by which to know the header, if any.
     Messages call the file by its path, or by `name`.
     """
-    name, expect = name or str(Path(path)), set(map(fold, expect))
-    rows = all_rows(Path(path), name, expect)
+    name, expect = name or str(as_path(path)), set(map(fold, expect))
+    rows = all_rows(as_path(path), name, expect)
     top, characters = [], 0
     for row in islice(rows, _TOP_ROWS):
         top.append(row)

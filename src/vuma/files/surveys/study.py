@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from vuma.behaviour.kinds import KINDS, RANK
-from vuma.cells import fold, words
+from vuma.cells import fold, is_scale, words
 from vuma.errors import InputError
 from vuma.files.keys import Key
 from vuma.files.surveys import values
@@ -42,6 +42,8 @@ class Study:
         _check("response", [self.response], [*KINDS, "ordering"])
         _check("key of columns", self.columns, (*_ROLES, "questions", "trials"))
         _check("model", self.trials.values(), self.questions)
+        if self.scale and not is_scale(self.scale):
+            raise InputError("scale takes [lowest, highest], or labels from worst to best.")
         if not (self.questions and all(self.questions.values())):
             raise InputError("Responses need a model with questions.")
         for names in (self.questions, *self.questions.values()):
