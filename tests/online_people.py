@@ -17,8 +17,10 @@ _READ = """elements => elements.map(element => {
   const look = path => path.getAttribute("class") + path.getAttribute("d").split("m")[1];
   const arrays = all(element, "figure").map(figure => all(figure, "small path").map(key =>
     String(all(figure, "[role=img] path").filter(path => look(path) === look(key)).length)));
-  const rows = all(element, "tbody tr").map(row => all(row, "td").map(cell => cell.innerText));
-  return arrays.length ? arrays : rows[0].map((_, column) => rows.map(row => row[column]));
+  return arrays.length ? arrays : all(element, "tbody").flatMap(piece => {
+    const rows = all(piece, "tr").map(row => all(row, "td").map(cell => cell.innerText));
+    return rows[0].map((_, column) => rows.map(row => row[column]));
+  });
 })"""
 
 

@@ -227,6 +227,22 @@ def test_nobody_starts_without_jatos_or_with_another_jspsych(online, host):
     assert "could not be loaded" in online.inner_text("main")
 
 
+def test_long_names_of_kinds_stay_whole_on_a_phone(online, build):
+    online.set_viewport_size({"width": 320, "height": 600})
+    open_file(online, build({"m": replace(PAID, hypotheses=("hallucinogenic", "poisonous"))}))
+    begin(online)
+    answer_check(online)
+    lines = online.locator("th + th").evaluate_all(
+        """cells => cells.map(cell => {
+            const name = new Range();
+            name.selectNode(cell.lastChild);
+            return name.getClientRects().length;
+        })"""
+    )
+    assert lines == [1] * 8
+    assert online.evaluate("document.documentElement.scrollWidth") == 320
+
+
 def test_own_words_on_a_phone_by_keyboard_stay_text(online, build, tmp_path):
     markup = "</script><i>{place}</i> $& &amp;"
     model = replace(

@@ -30,6 +30,7 @@ NORMS = ["impact", "information_gain"]
         ({"likelihood": [0, 0.3], "answers": 3}, "bounds each of the 3 answers"),
         ({"likelihood": [0, 0.2], "answer_floor": 0.3}, "answer_floor must be from 0 to 0.2"),
         ({"story": {"hypotheses": ["Glom", "glom"]}}, "2 different names"),
+        ({"story": {"hypotheses": ["red_cap", "red cap"]}}, "2 different names"),
         ({"story": {"questions": ["a", "b", "c", "Sheet"]}}, "cannot hold 'sheet'"),
         ({"materials": {"format": "odds"}}, "'percentages' or 'frequencies'"),
     ],

@@ -30,19 +30,22 @@ def test_a_design_without_payoffs_cannot_compare_utility_gain():
         optimise(NORMS, Constraints(), **QUICK)
 
 
-def test_on_every_sheet_a_decision_follows_its_hypothesis(design):
+def test_on_every_sheet_a_decision_pays_the_same_for_a_kind_of_the_same_name(design):
     original = vuma.score(design.model).utility_gain
-    for sheet in counterbalance(design.model):
+    sheets = counterbalance(design.model)
+    assert {sheet.shown.hypotheses[0] for sheet in sheets} == {"glom", "fizo"}
+    for sheet in sheets:
         shown = sheet.shown.payoffs
-        assert shown.decisions == ("say glom", "say fizo")
-        assert shown.values.diagonal().tolist() == [1, 1]
+        assert shown.decisions == PAYOFFS.decisions
+        by_name = dict(zip(sheet.shown.hypotheses, shown.values.T.tolist(), strict=True))
+        assert by_name == {"glom": [1, 0], "fizo": [-9, 1]}
         expected = original[list(sheet.questions)].tolist()
         assert vuma.score(sheet.shown).utility_gain.tolist() == pytest.approx(expected)
 
 
 def test_the_sheets_state_the_payoffs(design, tmp_path):
     write_sheets(counterbalance(design.model, 1), Story(), tmp_path / "sheets.html")
-    assert "say glom</th><td>1</td><td>\u22129</td>" in (tmp_path / "sheets.html").read_text(
+    assert "say Glom</th><td>1</td><td>\u22129</td>" in (tmp_path / "sheets.html").read_text(
         "utf-8"
     )
 

@@ -1,7 +1,6 @@
 """What participants see: counterbalanced sheets, their key, and training trials."""
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from vuma.beliefs import BeliefModel, Floats, Payoffs
+from vuma.beliefs import BeliefModel, Floats
 from vuma.errors import InputError
 from vuma.seeds import generator
 from vuma.studies.design.model_code import CODE, model_code
@@ -35,6 +34,9 @@ def counterbalance(model: BeliefModel, sheets: int | None = None) -> list[Handou
     Each run of Q sheets shows every question once in each position and once under each name, and
     Q * Q * H sheets cross all three. The default is that many, or fewer whole rounds of Q * H if
     it is above 64. The first sheet uses the model's own names.
+
+    With payoffs, the hypotheses change places but keep their names: to eat the poisonous kind must
+    not come to pay.
     """
     count, kinds, _ = model.likelihood.shape
     if len(set(model.answers)) > 1:
@@ -45,22 +47,23 @@ def counterbalance(model: BeliefModel, sheets: int | None = None) -> list[Handou
         raise InputError(f"There must be at least one sheet, not {sheets}.")
     # 0, 1, -1, 2, ...: with an even Q, each question then follows each other equally often.
     zigzag = np.array([(p + 1) // 2 * (1 if p % 2 else -1) for p in range(count)])
-    code, result = model_code(model), []
+    code, paid, result = model_code(model), model.payoffs, []
     for s in range(sheets):
         run = s // count
         order = (zigzag + s) % count
         kind = (np.arange(kinds) + run + run // math.lcm(count, kinds)) % kinds
         labels = tuple(model.questions[q] for q in (order + s + run) % count)
+        questions = tuple(model.questions[q] for q in order)
+        hypotheses = tuple(model.hypotheses[h] for h in kind)
         shown = BeliefModel(
-            model.hypotheses,
+            hypotheses if paid else model.hypotheses,
             labels,
             model.answers,
             model.prior[kind],
             model.likelihood[order][:, kind],
-            model.payoffs and _shown_payoffs(model.payoffs, model.hypotheses, kind),
+            paid and replace(paid, values=paid.values[:, kind]),
         )
-        hidden = tuple(model.questions[q] for q in order), tuple(model.hypotheses[h] for h in kind)
-        result.append(Handout(s + 1, shown, *hidden, code))
+        result.append(Handout(s + 1, shown, questions, hypotheses, code))
     return result
 
 
@@ -77,30 +80,6 @@ def booklets(models: Mapping[str, BeliefModel], participants: int | None = None)
             number = len(sheets) + 1
             sheets.append(replace(own[e], number=number, model=names[e], booklet=person + 1))
     return sheets
-
-
-def _shown_payoffs(payoffs: Payoffs, names: tuple[str, ...], kind: NDArray[np.int_]) -> Payoffs:
-    """The payoffs on a sheet that calls hypothesis `kind[h]` by `names[h]`.
-
-    A decision that mentions a hypothesis, such as "say glom", follows it to its new name.
-    """
-    label = {names[k].casefold(): name for k, name in zip(kind, names, strict=True)}
-    # Whole words in any case or the plural, but a kind called A is not the "a" of "call it a B".
-    forms = (
-        rf"(?i:{re.escape(name)}(?=s?(?![^\W_])))" if name[1:] else rf"{re.escape(name)}(?![^\W_])"
-        for name in sorted(names, key=len, reverse=True)
-    )
-    mention = re.compile(rf"(?<![^\W_])(?:{'|'.join(forms)})")
-
-    def renamed(decision: str, to: dict[str, str]) -> str:
-        return mention.sub(lambda found: to.get(found[0].casefold(), found[0]), decision)
-
-    decisions = [renamed(decision, label) for decision in payoffs.decisions]
-    # Where the names only change places, they keep their order, like those of the hypotheses.
-    own = {name.casefold(): name for name in names}
-    usual = [renamed(decision, own) for decision in payoffs.decisions]
-    order = list(map(decisions.index, usual if set(usual) == set(decisions) else decisions))
-    return Payoffs(tuple(decisions[d] for d in order), payoffs.values[order][:, kind])
 
 
 def key(sheets: list[Handout]) -> pd.DataFrame:

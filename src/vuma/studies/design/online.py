@@ -47,6 +47,7 @@ def _sheet(model: BeliefModel, sheet: Handout) -> Plain:
     payoffs = sheet.shown.payoffs
     return {
         "labels": sheet.shown.questions,
+        "kinds": sheet.shown.hypotheses,
         "questions": list(map(model.questions.index, sheet.questions)),
         "hypotheses": list(map(model.hypotheses.index, sheet.hypotheses)),
         "payoffs": payoffs and list(zip(payoffs.decisions, payoffs.values.tolist(), strict=True)),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from vuma.cells import fold
 from vuma.errors import InputError
 
 Names = tuple[str, ...]
@@ -15,7 +16,7 @@ _FEATURES = (
 _COLOURS = "red green blue yellow purple orange white black"
 # The other columns of the model file, the response sheet and the list of training trials.
 _RESERVED = (
-    *("id", "sheet", "count", "model", "model_code", "model code", "trial"),
+    *("id", "sheet", "count", "model", "model code", "trial"),
     *("hypothesis", "question", "answer", "prior"),
 )
 
@@ -51,7 +52,7 @@ def _names(key: str, given: Sequence[str] | None, count: int, usual: str, word: 
         numbered = (f"{word} {number + 1}" for number in range(count))
         return tuple(spare[:count] if count <= len(spare) else numbered)
     names = tuple(" ".join(name.split()) for name in given)
-    folded = {name.casefold() for name in names}
+    folded = set(map(fold, names))
     if not len(names) == len(folded - {""}) == count:
         raise InputError(f"story.{key} must be {count} different names, but is {list(given)}.")
     if key != "answers" and (taken := sorted(folded.intersection(_RESERVED))):

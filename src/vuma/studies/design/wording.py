@@ -51,7 +51,7 @@ WORDING = {
     "prior_frequencies": "Out of every {total} {creatures}, this many are of each kind.",
     "prior_icons": "These {total} symbols stand for all the {creatures}.",
     "table_percentages": "For each kind, a table shows what percentage had each result.",
-    "table_frequencies": "For each kind, a table shows how many of those had each result.",
+    "table_frequencies": "For each kind, a table shows how many {creatures} had each result.",
     "table_icons": "Each picture stands for {total} {creatures} of one kind, and their results.",
     "out_of": "out of {total}",
     "icon_key": "{name}: {count}",

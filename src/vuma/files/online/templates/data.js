@@ -55,7 +55,7 @@ function asTable(session, parts, trials) {
       response: responses[p]?.values[position],
       label: sheet.labels[position],
       position: position + 1,
-      stimulus: sheet.hypotheses.map((h, as) => `${model.hypotheses[h]}=${model.hypotheses[as]}`).join("; "),
+      stimulus: sheet.hypotheses.map((h, as) => `${model.hypotheses[h]}=${sheet.kinds[as]}`).join("; "),
       seconds: responses[p]?.seconds,
     }));
     const earlier = own.flatMap(({ rows, seconds }) => (rows ?? []).map((row) => ({ ...row, seconds })));

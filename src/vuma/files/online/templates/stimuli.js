@@ -5,7 +5,7 @@ function shown(model, sheet) {
   return {
     model,
     sheet,
-    kinds: model.hypotheses,
+    kinds: sheet.kinds,
     features: sheet.labels,
     prior: sheet.hypotheses.map((h) => model.prior[h]),
     likelihood: sheet.questions.map((q) => sheet.hypotheses.map((h) => model.likelihood[q][h])),
@@ -40,10 +40,13 @@ function table(header, rows, attributes = {}) {
   return el("table", attributes, head && el("thead", {}, head), body);
 }
 
-/** A table with a column per kind, in as many pieces as keep every kind in sight. */
-function byKind(header, rows, attributes = {}) {
-  const fit = window.innerWidth < 700 ? 3 : 6;
-  const pieces = range(Math.ceil((header.length - 1) / fit)).map((piece) => {
+/** A table with a column per kind, in as many pieces as keep every kind's name whole and in sight. */
+function byKind(kinds, header, rows, attributes = {}) {
+  const letters = Math.max(5, ...kinds.join(" ").split(" ").map((word) => word.length));
+  const room = (Math.min(window.innerWidth, 768) - 126) / (10 * letters + 14); // in pixels
+  const count = Math.ceil(kinds.length / Math.max(1, Math.floor(room)));
+  const fit = Math.ceil(kinds.length / count);
+  const pieces = range(count).map((piece) => {
     const cut = ([name, ...cells]) => [name, ...cells.slice(piece * fit, (piece + 1) * fit)];
     return table(cut(header), rows.map(cut));
   });
@@ -100,6 +103,7 @@ function likelihoodOf(part, q) {
   }
   const outOf = (h) => total && el("small", {}, say("out_of", { total: amount(part, h, 1) }));
   return byKind(
+    part.kinds,
     [say("result"), ...part.kinds.map((kind, h) => [kind, outOf(h)])],
     answers.map((answer, a) => [answer, ...part.kinds.map((_, h) => amount(part, h, part.likelihood[q][h][a]))]),
   );
@@ -118,5 +122,5 @@ function payoffsOf(part) {
   const { payoffs } = part.sheet;
   const header = [say("decision"), ...part.kinds.map((kind) => [el("small", {}, say("points")), kind])];
   const rows = payoffs?.map(([decision, points]) => [decision, ...points.map(numeral)]);
-  return payoffs && byKind(header, rows, { class: "payoffs" });
+  return payoffs && byKind(part.kinds, header, rows, { class: "payoffs" });
 }
