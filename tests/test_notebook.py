@@ -116,3 +116,24 @@ def test_what_cannot_be_plotted_says_what_can(results):
         vuma.plot(results["analysis"], "steps")
     with pytest.raises(vuma.InputError, match="Pass all that"):
         vuma.plot(results["analysis"].groups)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda model, space: vuma.power("model.csv", ["impact", "diagnosticity"]),
+        lambda model, space: vuma.power(space, ["impact", "diagnosticity"]),
+        lambda model, space: vuma.optimise(["impact", "diagnosticity"], {"questions": 3}),
+        lambda model, space: vuma.optimise(["impact", "diagnosticity"], reference_trials=1e4),
+        lambda model, space: vuma.optimise(["impact", "diagnosticity"], noise=[0.1, 0.3]),
+        lambda model, space: vuma.Constraints(prior=None),
+        lambda model, space: vuma.plan_space(model),
+        lambda model, space: vuma.plan_space(space, costs=[1, 2]),
+        lambda model, space: vuma.plan_model(space, budget=1),
+        lambda model, space: vuma.plan_model(model, confidence=[0.9, 0.99]),
+    ],
+)
+def test_designs_and_plans_name_an_argument_of_the_wrong_type(call):
+    space = vuma.Space.from_yes_no([[0, 0], [0, 1], [1, 0]])
+    with pytest.raises(vuma.InputError):
+        call(space.model(), space)

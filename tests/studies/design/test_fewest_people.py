@@ -56,6 +56,13 @@ def test_norms_that_no_design_tells_apart_get_their_reason_and_the_rest_are_serv
     assert predicted.nunique() == 4
 
 
+def test_a_norm_without_a_scale_has_its_pairs_in_the_table_too():
+    norms = ["any_informative", "impact"]
+    assert optimise(norms, **QUICK).finding.endswith("that tells them apart.")
+    useless = optimise(norms, Constraints(likelihood=(0.5, 0.5)), **QUICK)
+    assert "any_informative tied on all the questions" in useless.finding
+
+
 def test_booklets_rotate_the_environments_against_the_questions(models):
     sheets = booklets(models, 36)
     assert [sheet.number for sheet in sheets] == list(range(1, 109))

@@ -116,6 +116,8 @@ def test_a_seed_gives_the_same_curves_whatever_the_other_noise_levels(tables):
         *({"noise": []}, {"noise": [2]}, {"participants": [0]}, {"participants": []}),
         *({"simulations": 0}, {"repeats": 0}, {"targets": [80]}, {"response": "rating"}),
         *({"population": 0.5}, {"population": {"impact": 0.7}}, {"population": {"positivity": 1}}),
+        *({"simulations": 1e3}, {"participants": [20.5]}, {"population": "impact"}),
+        *({"conditions": [{"impact": 1}, {"random": 1}]}, {"conditions": {"a": 0.6, "b": 0.9}}),
         {"population": {"impact": 0.5, "random": 0.5}},
         {"conditions": {"young": {"impact": 1}}},
         {"conditions": {"young": {"impact": 1}, "old": {"impact": 1}}},

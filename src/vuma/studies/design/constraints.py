@@ -6,9 +6,10 @@ Nothing here imports NumPy, so that a config is checked by the same code before 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral, Real
 from typing import Literal, NamedTuple
 
-from vuma.errors import InputError
+from vuma.errors import InputError, check_type
 from vuma.studies.design.plan import Response, check_option
 
 Aim = Literal["separation", "power"]
@@ -44,6 +45,7 @@ def check_aim(objective: str, response: str, noise: float) -> None:
     """Refuse what no search can aim at."""
     check_option("objective", objective, Aim)
     check_option("response", response, Response)
+    check_type("noise", noise, Real, "one number")
     if not 0 < noise < 1:
         raise InputError(f"A design takes a noise between 0 and 1, such as {NOISE}, not {noise}.")
 
@@ -84,7 +86,7 @@ class Constraints:
 
     def __post_init__(self) -> None:
         shape = (self.questions, self.hypotheses, self.answers)
-        if not all(isinstance(size, int) and size >= 2 for size in shape):
+        if not all(isinstance(size, Integral) and size >= 2 for size in shape):
             raise InputError("questions, hypotheses and answers must be whole numbers from 2 up.")
         if self.questions > MAX_QUESTIONS or self.hypotheses * self.answers > MAX_CELLS:
             raise InputError(
@@ -92,7 +94,7 @@ class Constraints:
                 f"may be up to {MAX_CELLS}."
             )
         most = min(MAX_ENVIRONMENTS, MAX_STIMULI // self.questions)
-        if not (isinstance(self.environments, int) and 1 <= self.environments <= most):
+        if not (isinstance(self.environments, Integral) and 1 <= self.environments <= most):
             raise InputError(
                 f"A design with {self.questions} questions takes 1 to {most} environments, "
                 f"not {self.environments}."
@@ -102,6 +104,8 @@ class Constraints:
                 f"step must divide 1 into 2 to {MAX_STEPS:,} equal parts, as 0.01 and 0.05 do, "
                 f"but is {self.step}."
             )
+        for key in ("prior", "likelihood"):
+            check_type(key, getattr(self, key), Real | Sequence, "a number, or a list of them")
         if self.fixed_prior() is None:
             self.prior_limits()
         highest = min(self.likelihood_limits().most_even(self.steps)) / self.steps

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ import pandas as pd
 from vuma.beliefs import BeliefModel, Payoffs, yes_is_second
 from vuma.defaults import REFERENCE_TRIALS, SEED, SWEEPS
 from vuma.display import Result
-from vuma.errors import InputError
+from vuma.errors import InputError, check_type
 from vuma.norms.catalogue import Norms, resolve
 from vuma.norms.positive_testing import with_yes_second
 from vuma.norms.questions import Norm
@@ -40,6 +41,7 @@ from vuma.studies.design.separation import (
     strongest,
 )
 from vuma.studies.design.story import Story
+from vuma.studies.preference import Scales
 from vuma.ties import ranks
 
 log = logging.getLogger(__name__)
@@ -143,6 +145,7 @@ def optimise(
     >>> len(design.model.questions), design.score > 50
     (2, True)
     """
+    check_type("constraints", constraints, Constraints | None, "a vuma.Constraints")
     constraints, chosen = constraints or Constraints(), with_payoffs(resolve(norms), payoffs)
     names, choices = [norm.name for norm in chosen], response == "choice"
     if not 2 <= len(names) <= MAX_NORMS:
@@ -151,8 +154,8 @@ def optimise(
     shape = constraints.hypotheses, constraints.answers
     if searches is None:
         searches = min(shape[0] * (shape[1] - 1), 6)
-    if min(searches, sweeps, reference_trials) < 1:
-        raise InputError("searches, sweeps and reference_trials must be at least 1.")
+    if not all(isinstance(n, Integral) and n > 0 for n in (searches, sweeps, reference_trials)):
+        raise InputError("searches, sweeps and reference_trials must be whole, and at least 1.")
     if refusal := sample_refusal(*shape, reference_trials):
         raise InputError(f"{refusal}.")
     if payoffs and payoffs.values.shape[1] != shape[0]:
@@ -183,18 +186,29 @@ def optimise(
         stem: BeliefModel(*labels, prior, likelihood, payoffs)
         for stem, prior, likelihood in zip(stems, best.prior, best.likelihood, strict=True)
     }
-    table = strongest({stem: separations_on(m, scales, choices) for stem, m in models.items()})
+    reasons = {}
     for pair, (a, b) in enumerate(combinations(names, 2)):
-        reason = BY_A_TIE
+        reasons[a, b] = BY_A_TIE
         if not best.separated[pair]:
-            reason = _reason(a, b, pair, names, constraints, found)
-            log.warning("%s and %s are not separated. %s", a, b, reason)
-        row = (table["norm_a"] == a) & (table["norm_b"] == b) & (table["separation"] == 0)
-        table.loc[row, "reason"] = reason
-    table, predictions = table.rename(columns={"environment": "model"}), _predict(models, chosen)
-    if len(models) > 1:
-        return Design(models, table[["model", *COLUMNS]], predictions)
-    return Design(models, table[COLUMNS], predictions.drop(columns="model"))
+            reasons[a, b] = _reason(a, b, pair, names, constraints, found)
+            log.warning("%s and %s are not separated. %s", a, b, reasons[a, b])
+    tables = _separation(models, scales, choices, reasons), _predict(models, chosen)
+    return Design(models, *(t if len(models) > 1 else t.drop(columns="model") for t in tables))
+
+
+def _separation(
+    models: Mapping[str, BeliefModel],
+    scales: Scales,
+    choices: bool,
+    reasons: Mapping[tuple[str, str], str],
+) -> pd.DataFrame:
+    """A row for each pair in `reasons`, which explain a 0. A norm without a scale has only 0."""
+    known = strongest({name: separations_on(m, scales, choices) for name, m in models.items()})
+    table = pd.DataFrame(list(reasons), columns=COLUMNS[:2]).merge(known, how="left")
+    separation = table.pop("separation").astype(float).fillna(0)
+    table = table.fillna("").rename(columns={"environment": "model"})
+    reason = np.where(separation == 0, list(reasons.values()), "")
+    return table.assign(separation=separation, reason=reason)[["model", *COLUMNS]]
 
 
 def _predict(models: Mapping[str, BeliefModel], norms: Sequence[Norm]) -> pd.DataFrame:

@@ -6,10 +6,10 @@ Nothing here imports NumPy, so that a config is checked by the same code before 
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Real
+from numbers import Integral, Real
 from typing import Literal, get_args
 
-from vuma.errors import InputError
+from vuma.errors import InputError, check_type
 
 Response = Literal["rank", "choice"]
 Responding = Literal["both", "order", "softmax"]
@@ -55,10 +55,16 @@ class Plan:
         if not (len(self.targets) and all(0 < target < 1 for target in self.targets)):
             raise InputError("targets takes powers between 0 and 1, such as 0.8.")
         sizes = [1] if self.participants is None else list(self.participants) or [0]
+        for key in ("simulations", "repeats", "recovery_participants"):
+            check_type(key, getattr(self, key), Integral, "a whole number")
+        for size in sizes:
+            check_type("participants", size, Integral, "whole numbers")
         if not all(1 <= size <= MAX_PEOPLE for size in (*sizes, self.recovery_participants)):
             raise InputError(f"A sample has from 1 to {MAX_PEOPLE:,} participants.")
         if self.simulations < 1 or not 1 <= self.repeats <= MAX_REPEATS:
             raise InputError(f"simulations must be at least 1, and repeats 1 to {MAX_REPEATS}.")
+        check_type("population", self.population, int | float | Mapping, "a share, or each norm's")
+        check_type("conditions", self.conditions, Mapping | None, "two named populations")
         if self.conditions is not None and (len(self.conditions) != 2 or self.population != 1):
             raise InputError("conditions takes two named populations, in place of population.")
         if not (isinstance(self.population, Mapping) or 0.5 < self.population <= 1):
@@ -67,6 +73,7 @@ class Plan:
                 f"for each norm, not {self.population}."
             )
         for shares in self.populations:
+            check_type("A condition", shares, Mapping, "each norm's share")
             total = sum(shares.values())
             if min(shares.values(), default=0) < 0 or not math.isclose(total, 1, abs_tol=0.011):
                 raise InputError(

@@ -16,7 +16,7 @@ from vuma.behaviour.noise_models import noise_models
 from vuma.beliefs import BeliefModel
 from vuma.defaults import SEED
 from vuma.display import Result, counted
-from vuma.errors import InputError
+from vuma.errors import InputError, check_type
 from vuma.norms.catalogue import Norms, resolve
 from vuma.seeds import generator
 from vuma.studies.design.curves import Curve
@@ -114,7 +114,9 @@ def power(model: Models, norms: Norms, seed: int = SEED, **settings: Any) -> Pow
     plan = Plan(**settings)
     if isinstance(model, Mapping):
         model = model.values()
-    models = [model] if isinstance(model, BeliefModel) else list(model)
+    models = list(model) if isinstance(model, Iterable) else [model]
+    for each in models:
+        check_type("power", each, BeliefModel, "what read_model or a design's `models` gives")
     chosen = resolve(norms, models)
     if min((len(each.questions) for each in models), default=0) < 2 or len(chosen) < 2:
         raise InputError("Power needs two questions, and two different norms that can score them.")

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from numbers import Integral, Real
 
 import numpy as np
 from numpy.typing import NDArray
@@ -157,9 +158,9 @@ def confident(weights: Floats, confidence: float) -> NDArray[np.bool_]:
 def _check(evidence: Inference, budget: int | None, confidence: float | None) -> None:
     if budget is None and confidence is None:
         raise InputError("A plan for a belief model needs a budget, a confidence, or both.")
-    if budget is not None and not (isinstance(budget, int | np.integer) and budget >= 1):
+    if budget is not None and not (isinstance(budget, Integral) and budget >= 1):
         raise InputError(f"A budget is a whole number of questions, at least 1, not {budget!r}.")
-    if confidence is not None and not 0 < confidence <= 1:
+    if confidence is not None and not (isinstance(confidence, Real) and 0 < confidence <= 1):
         raise InputError(f"A confidence is above 0 and at most 1, not {confidence!r}.")
     if evidence.cells > MAX_CELLS:
         raise InputError(

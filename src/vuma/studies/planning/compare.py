@@ -11,7 +11,7 @@ from vuma import ties
 from vuma.beliefs import BeliefModel, Floats, Payoffs
 from vuma.defaults import MAX_NODES
 from vuma.display import Result
-from vuma.errors import InputError
+from vuma.errors import InputError, check_type
 from vuma.norms.catalogue import Norms, default_norms, resolve
 from vuma.norms.names import NELSON
 from vuma.norms.utility import with_payoffs
@@ -92,6 +92,8 @@ def plan_space(
     >>> vuma.plan_space(space, "information_gain").summary["expected_questions"].tolist()
     [2.0, 2.0]
     """
+    check_type("plan_space", space, Space, "a space, as read_space gives")
+    check_type("costs", costs, Mapping | None, "a dict from questions to numbers")
     game = SpaceGame(space, costs)
     greedy = greedy_trees(game, resolve(norms, [game.shape]))
     best = optimum(game, max_nodes, list(greedy.values()))
@@ -144,6 +146,7 @@ def plan_model(
     >>> vuma.plan_model(model, "impact", budget=1).summary["first_question"].tolist()
     ['Hula', 'Hula', 'Hula']
     """
+    check_type("plan_model", model, BeliefModel, "a belief model, as read_model gives")
     evidence = Inference(model, joint)
     game = BeliefGame(evidence, budget, confidence)
     shape = model.shape._replace(certain=False)  # greedy plans score by the general formulas
