@@ -1,12 +1,14 @@
 """Steering Snakemake. Whatever reaches past its documented interface is in this file."""
 
+import gc
 import os
 import shutil
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
+from threading import Timer
 from typing import Any
 
 from snakemake.dag import DAG
@@ -53,6 +55,8 @@ class Steering:
 
     def __init__(self, workflow: Any, stages: Collection[str], targets: Collection[str]) -> None:
         """Leftovers are sought in `stages`, by a run that needs all of the stages' `targets`."""
+        # Or Python searches all of Snakemake for garbage as the graph grows, and again as it exits.
+        gc.freeze()
         self._workflow, self._stages, self._targets = workflow, stages, targets
         self._now = Mtime(local=time.time())
         self._digest_now = cache(lambda f: content_digest(Path(f)) if Path(f).exists() else None)
@@ -84,6 +88,7 @@ class Steering:
         idle = workflow.dryrun or workflow.touch
         if idle or workflow is not self._workflow or not workflow.is_main_process:
             return _SCHEDULE(scheduler)
+        scheduler._schedule_reevalutation = partial(_wake_later, scheduler)
         scheduler.error_callback = _after(_spare_retries, scheduler.error_callback)
         # Slurm's plugin guesses an account with sacct, and hangs where there is none.
         if hasattr(scheduler._executor, "_fallback_account_arg") and not shutil.which("sacct"):
@@ -149,6 +154,13 @@ def _setting_aside() -> Iterator[Aside]:
     finally:
         if message := aside.close():
             logger.warning(message)
+
+
+def _wake_later(scheduler: Any, seconds: float) -> None:
+    """Snakemake's own timer would keep a finished run waiting for up to a second."""
+    timer = Timer(seconds, scheduler._open_jobs.release)
+    timer.daemon = True
+    timer.start()
 
 
 def _spare_retries(failed: Any) -> None:
