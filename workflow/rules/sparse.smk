@@ -50,7 +50,7 @@ rule play_games:
     log:
         "results/logs/play_games/{name}{shuffled}/{start}-{stop}.log",
     resources:
-        mem_mb=memory(lambda w: 500 if settings.sparse[w.name].space else 200),
+        mem_mb=memory(lambda w: 500 if settings.sparse[w.name].space else 300),
         runtime=minutes(sparse_minutes),
     script:
         "../../scripts/play_games.py"

@@ -30,6 +30,17 @@ def test_the_first_members_and_their_overlap_equal_plain_counting(members, count
     assert np.array_equal(overlap.T, (table[games] & expected[:, None]).sum(axis=-1))
 
 
+@pytest.mark.parametrize("rows", [*SIZES, 255, 256])
+def test_a_draw_picks_the_true_row_in_its_place(rows):
+    members, draws = random_sets(rows, 200), np.random.default_rng(0).random(200)
+    members[np.arange(200), np.arange(200) % rows] = True
+    draws[:20] = np.tile([0, np.nextafter(1, 0)], 10)
+    true = list(map(np.flatnonzero, members))
+    row, count = bitsets.one_of(bitsets.laid_out(members.T), draws)
+    assert count.tolist() == list(map(len, true))
+    assert row.tolist() == [each[int(u * len(each))] for each, u in zip(true, draws, strict=True)]
+
+
 @pytest.mark.parametrize("rows", [1, 2, 3, 50, 129])
 def test_running_totals_equal_cumsum(rows):
     values = np.random.default_rng(rows).integers(9, size=(rows, 7))

@@ -13,7 +13,7 @@ from vuma.studies.sparse import bitsets
 from vuma.studies.sparse.bitsets import Words
 from vuma.studies.sparse.limits import size_refusal
 
-BATCH_WORDS = 2**21  # games are played in batches whose tables hold about this many words
+BATCH_WORDS = 2**23  # games are played in batches that take about this many words of memory
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def check_size(space: Space) -> None:
 
 def _deal_random(space: RandomSpace, games: int, rng: np.random.Generator) -> Iterator[Deal]:
     rules = space.hypotheses
-    for batch in _batches(rules, space.queries, games):
+    for batch in _batches(max(bitsets.words_for(rules), 4), space.queries, games):
         shape = (bitsets.words_for(rules), batch, space.queries)
         table = bitsets.bernoulli(rng, space.sparsity, shape)
         goal = _inseparable_from(rng.integers(rules, size=batch), table, rules)
@@ -86,7 +86,7 @@ def _deal_fixed(space: Space, games: int, rng: np.random.Generator) -> Iterator[
     says_yes, probabilities, classes = space.says_yes(), space.probabilities, space.classes()
     by_query, sparsity = np.ascontiguousarray(says_yes.T), space.sparsity()
     class_probability = np.bincount(classes, weights=probabilities).astype(float)
-    for batch in _batches(rules, queries, games):
+    for batch in _batches(4 * bitsets.words_for(rules), queries, games):  # ordering takes copies
         truth = rng.choice(rules, size=batch, p=probabilities)
         # Sorting by Gumbel noise draws rules without replacement, in proportion to their prior.
         order = np.argsort(-np.log(probabilities) - rng.gumbel(size=(batch, rules)), axis=1)
@@ -107,9 +107,10 @@ def _in_order(by_query: NDArray[np.bool_], order: NDArray[np.intp]) -> Words:
     return np.ascontiguousarray(np.concatenate(packed, axis=2))
 
 
-def _batches(rules: int, queries: int, games: int) -> list[int]:
-    # With very few queries it is the order of each game's rules that fills the memory.
-    batch = max(1, BATCH_WORDS // (bitsets.words_for(rules) * max(queries, 64)))
+def _batches(words: int, queries: int, games: int) -> list[int]:
+    """The sizes of the batches, for games that need this many `words` for each query."""
+    # With very few queries it is the sets and the order of each game's rules that fill the memory.
+    batch = max(1, BATCH_WORDS // (words * max(queries, 64)))
     return [min(batch, games - start) for start in range(0, games, batch)]
 
 
@@ -117,5 +118,6 @@ def _inseparable_from(truth: NDArray[np.int64], table: Words, rules: int) -> Wor
     """The rules (W, G) that answer every query as rule `truth` (G,) does."""
     word, bit = np.divmod(truth.astype(np.uint64), bitsets.WORD)
     says_yes = (table[word, np.arange(len(truth))] >> bit[:, None]) & 1
-    differ: Words = np.bitwise_or.reduce(table ^ -says_yes, axis=2)  # -1 has every bit set
+    its_answers = -says_yes  # -1 has every bit set
+    differ: Words = np.stack([np.bitwise_or.reduce(word ^ its_answers, axis=1) for word in table])
     return ~differ & bitsets.pack(np.ones((1, rules), dtype=bool))

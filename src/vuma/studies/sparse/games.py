@@ -164,7 +164,7 @@ def play_batch(
             if (sees_all := holding == survivors).any():
                 unasked.set_aside(yeses, holding, sees_all)
             if (stuck := going & ~sees_all & (idle >= _PATIENCE)).any():
-                of_all = np.zeros(yeses.shape, np.min_scalar_type(rules + 1))
+                of_all = np.zeros_like(yeses, np.min_scalar_type(rules + 1))
                 of_all[:, stuck] = bitsets.overlap(table, games[stuck], alive[:, stuck], rules)
                 unasked.set_aside(of_all, survivors, stuck)
             if learner.skip_useless:

@@ -51,7 +51,8 @@ def optimal(view: View) -> Counts:
     ):
         ranks = _remembered_ranks if held < 1_000 else _information_ranks  # long rows fill memory
         row[: held + 1] = ranks(held, survivors - held, view.sparsity)
-    return merits.take(view.yeses + which * merits.shape[1])
+    by_query: Counts = merits.ravel()[view.yeses + which * merits.shape[1]]
+    return by_query
 
 
 def random(view: View) -> Counts:

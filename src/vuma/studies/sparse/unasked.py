@@ -9,22 +9,25 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from vuma.studies.sparse.bitsets import Counts, running_total
+from vuma.studies.sparse import bitsets
+from vuma.studies.sparse.bitsets import Counts
 
 
 @dataclass(eq=False)
 class Unasked:
     """The queries that each of G games has yet to ask."""
 
-    listed: NDArray[np.uint8]  # (Q, G) 1 for those that are not set aside
+    listed: Counts  # (Q, G) 1 for those that are not set aside
     useless: NDArray[np.int64]  # (2, G) how many are: all survivors say no to them, or all say yes
 
     @classmethod
     def every_query(cls, queries: int, games: int) -> "Unasked":
-        return cls(np.ones((queries, games), np.uint8), np.zeros((2, games), np.int64))
+        return cls(
+            bitsets.laid_out(np.ones((queries, games), np.uint8)), np.zeros((2, games), np.int64)
+        )
 
     def of_games(self, games: NDArray[np.intp]) -> "Unasked":
-        return Unasked(self.listed.take(games, axis=1), self.useless.take(games, axis=1))
+        return Unasked(bitsets.laid_out(self.listed[:, games]), self.useless.take(games, axis=1))
 
     def set_aside(self, yeses: Counts, survivors: Counts, known: NDArray[np.bool_]) -> None:
         """Do so in the games (G,) for which the `yeses` (Q, G) of all survivors are `known`."""
@@ -44,8 +47,8 @@ class Unasked:
         merits = merits + 1
         offered = merits[2:] * self.listed
         top = offered.max(axis=0)
-        asked, rivals = _one_of(offered == top, rng)
-        self.listed.put(asked * len(asked) + np.arange(len(asked)), 0)
+        asked, rivals = bitsets.one_of(offered == top, rng.random(len(top)))
+        self.listed[asked, np.arange(len(asked))] = 0
 
         wasted = self.useless * (merits[:2] > top)
         # Let tied queries come up at uniformly random times: `earliest` is the first listed one's.
@@ -55,12 +58,3 @@ class Unasked:
             wasted[kind, game] = rng.binomial(self.useless[kind, game], earliest)
         self.useless -= wasted
         return asked, wasted[0] + wasted[1]
-
-
-def _one_of(best: NDArray[np.bool_], rng: np.random.Generator) -> tuple[NDArray[np.intp], Counts]:
-    """For each game, one of its `best` queries (Q, G) at random, and their number."""
-    narrow = np.min_scalar_type(len(best))
-    best_so_far = running_total(best.astype(narrow))
-    passed_over = (rng.random(best.shape[1]) * best_so_far[-1]).astype(narrow)
-    earlier = (best_so_far <= passed_over).view(np.uint8)
-    return earlier.sum(axis=0, dtype=narrow).astype(np.intp), best_so_far[-1]
