@@ -8,7 +8,8 @@ import vuma
 from vuma.beliefs import BeliefModel, yes_or_no
 from vuma.norms.catalogue import resolve
 from vuma.norms.names import CATALOGUE, NELSON
-from vuma.scoring import one_model, usefulness_in
+from vuma.norms.underflow import in_proportion
+from vuma.scoring import merit, one_model, usefulness_in
 from vuma.spaces import Space
 
 ANSWERS = (("yes", "no"), ("no", "Yes"), ("worn", "bare"))
@@ -84,6 +85,17 @@ def test_a_space_scores_as_the_formulas_say_with_exact_zeros(shape):
         values = usefulness_in(model, norms, beliefs)
         assert_allclose(values, expected, rtol=1e-9, atol=1e-27)
         assert not values[expected == 0].any()
+
+
+@pytest.mark.parametrize("order", [0, 1e-3, 0.5, 1 - 1e-7, 1, 1.001, 2, 40, 1e13, np.inf])
+@pytest.mark.parametrize("shape", [(6, 4, 2), (40, 5, 3)])
+def test_sharma_mittal_scores_a_space_as_its_formula_does(order, shape):
+    random = np.random.default_rng(shape)
+    space, beliefs = random_space(*shape, random), beliefs_about(shape[0], random)[:30]
+    norms = [f"sharma_mittal({order}, {degree})" for degree in (0, 0.5, 1, 2, 30, 1024)]
+    formula = np.array([merit(belief, space.model().likelihood, norms) for belief in beliefs])
+    expected = in_proportion(formula.reshape(-1, shape[1])).reshape(formula.shape)
+    assert_allclose(usefulness_in(space, norms, beliefs), expected, rtol=1e-9, atol=0)
 
 
 def test_a_faint_hypothesis_of_a_space_keeps_its_digits():

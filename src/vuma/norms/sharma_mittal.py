@@ -10,6 +10,7 @@ Gains are kept as a sign and a logarithm until the end. Where the answers' gains
 `small_gains` finds their mean.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from numpy.typing import NDArray
 
 from vuma.beliefs import Floats
 from vuma.norms.questions import HYPOTHESES, Norm, Questions
+from vuma.norms.shortcuts import TINY, Beliefs, CertainSums
 from vuma.norms.small_gains import curvature, in_decimals, parts
 from vuma.norms.underflow import packed
 
@@ -54,7 +56,37 @@ def sharma_mittal(order: float, degree: float, name: str) -> Norm:
     def merit(q: Questions) -> Floats:
         return packed(*_expected_gain(q, order, degree))
 
-    return Norm(name, question, answer, merit)
+    return Norm(name, question, answer, merit, partial(_gain_if_certain, order, degree - 1))
+
+
+def _gain_if_certain(order: float, s: float, b: Beliefs[CertainSums]) -> Floats:
+    """D is the answer's surprise -ln P(a), plus how much likelier its hypotheses are than all."""
+    surprise = np.log1p(b.rest / b.mass)
+    level, levels = _levels(b, order)
+    fall, before = surprise + levels - level, np.log(b.total) - level
+    # Away from order 1 the levels are divided by r - 1, and so are their errors.
+    error = _NOISE * (1 + 1 / (abs(order - 1) or 1)) * (1 + before + np.abs(fall))
+    scale, possible = np.exp(-s * before), b.mass > 0
+    gain = scale * (b.probability * _expm1_over(fall, s)).sum(axis=0, where=possible)
+    doubt = scale * (b.probability * np.exp(s * fall) * error).sum(axis=0, where=possible)
+    sure = (doubt < _DOUBTS[0] * np.abs(gain)) & (np.minimum(scale, np.abs(gain)) > TINY)
+    return np.where(b.split, np.where(sure, gain, np.nan), 0.0)
+
+
+def _levels(b: Beliefs[CertainSums], order: float) -> tuple[Floats, Floats]:
+    """ln of the weights' power mean of order r - 1: of all (S, 1), and of each answer's (A, S, Q).
+
+    The Renyi entropy of some hypotheses is ln of their weight, less their level.
+    """
+    if order == np.inf:
+        return np.zeros_like(b.total), np.log(b.answers.maxima(b.weights))
+    terms = b.weights * np.log(b.weights) if order == 1 else b.weights**order
+    terms[b.weights == 0] = 0
+    whole, each = terms.sum(axis=1, keepdims=True), b.answers.sums(terms)
+    if order == 1:
+        return whole / b.total, each / b.mass
+    each[each < TINY] = np.nan  # its digits have underflowed
+    return np.log(whole / b.total) / (order - 1), np.log(each / b.mass) / (order - 1)
 
 
 def _expected_gain(q: Questions, order: float, degree: float) -> tuple[Floats, Floats]:
