@@ -3,9 +3,10 @@
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from vuma.beliefs import Floats
 from vuma.errors import InputError
@@ -14,6 +15,9 @@ from vuma.norms.questions import Norm
 from vuma.scoring import merit
 from vuma.seeds import generator
 from vuma.ties import compare
+
+_OCTAVES = 64  # below the largest difference, which have buckets of their own
+_FINER_BITS = 40  # of a float's 52, which leaves 4,096 buckets to an octave
 
 log = logging.getLogger(__name__)
 
@@ -41,13 +45,27 @@ class PreferenceScale:
         """The percentile, 0 to 100, of each difference, by linear interpolation. 0 if negative."""
         known, last = self.differences, len(self.differences) - 1
         difference = np.clip(difference, 0, known[last])
-        order = np.argsort(difference, axis=None)  # in order, the look-ups stay in the cache
-        above = np.empty(difference.shape, dtype=np.intp)
-        above.put(order, np.searchsorted(known, difference.take(order)).clip(1))
+        # A bisection from the start of each one's bucket, which is faster than np.searchsorted.
+        starts, steps = self._buckets
+        below = starts.take(self._bucket(difference))
+        for step in steps:
+            below += step * (known.take(below + step, mode="clip") < difference)
         # Not np.interp, whose slopes overflow between the tiny differences of a high degree.
-        within = (difference - known[above - 1]) / (known[above] - known[above - 1])
-        percentile: Floats = (above - 1 + within) * (100 / last)
+        low = known[below]
+        percentile: Floats = (below + (difference - low) / (known[below + 1] - low)) * (100 / last)
         return percentile
+
+    def _bucket(self, difference: Floats) -> NDArray[np.int64]:
+        """A float's leading bits, which rise with it. The tiniest differences share bucket 0."""
+        floor = self.differences[-1].view(np.int64) - (_OCTAVES << 52)
+        bits: NDArray[np.int64] = np.maximum(difference.view(np.int64), floor) - floor
+        return bits >> _FINER_BITS
+
+    @cached_property
+    def _buckets(self) -> tuple[NDArray[np.intp], list[int]]:
+        """The place before each bucket, and halving steps that reach across the fullest."""
+        counts = np.bincount(self._bucket(self.differences[1:]))
+        return counts.cumsum() - counts, [2**n for n in range(int(counts.max()).bit_length())][::-1]
 
     def preference(self, a: Floats, b: Floats) -> Floats:
         """How strongly the norm prefers merit `a` to merit `b`, from -100 to 100. A tie is 0."""
