@@ -173,8 +173,27 @@ def test_the_search_finds_the_first_rung_that_is_enough(needed):
             curve.add(size, count, round(count * (0.82 if size >= needed else 0.4)))
     enough = curve.crossing(0.8)[1]
     assert enough == next((size for size in LADDER if size >= needed), None)
-    assert curve.studies.get(enough, 400) == 400
-    assert sum(curve.studies.values()) < 700
+    assert curve.studies.get(enough, 400) > 300
+    assert sum(curve.studies.values()) < 600
+
+
+def test_the_search_seldom_gives_a_sample_that_falls_short():
+    rng, reached = np.random.default_rng(0), []
+    for middle in np.geomspace(10, 200, 200):
+        curve, true = Curve(), {size: 1 / (1 + (middle / size) ** 3) for size in LADDER}
+        while wanted := curve.towards(0.8, 400, 20, settle=True):
+            for size, count in wanted.items():
+                curve.add(size, count, rng.binomial(count, true[size]))
+        reached.append(true[curve.crossing(0.8)[1]])
+    assert np.quantile(reached, 0.05) > 0.78
+    assert np.mean(reached) < 0.86
+
+
+def test_a_curve_is_followed_up_to_the_highest_target():
+    curve = Curve()
+    curve.add(20, 100, 98)
+    assert curve.along([20, 40], 100, 0.95) == {}
+    assert curve.along([20, 40], 100, 0.99) == {40: 100}
 
 
 def test_the_finding_gives_the_one_sample_that_serves_the_worst_case():

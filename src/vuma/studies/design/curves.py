@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vuma.studies.intervals import wilson
+from vuma.studies.intervals import Z95
 
 # Three rungs double the sample.
 LADDER = (
@@ -35,12 +35,12 @@ class Curve:
         short = max((size for size in self.studies if self.power(size) < target), default=None)
         return short, min((size for size in self.studies if size > (short or 0)), default=None)
 
-    def along(self, sizes: Sequence[int], simulations: int) -> dict[int, int]:
-        """The studies to simulate next, by size, on a walk up all of `sizes`."""
+    def along(self, sizes: Sequence[int], simulations: int, target: float) -> dict[int, int]:
+        """The studies to simulate next, by size, on a walk up `sizes` to `target` or beyond."""
         for size in sorted(sizes):
             if size not in self.studies:
                 return {size: simulations}
-            if self.power(size) >= _SATURATED:
+            if self.power(size) >= max(_SATURATED, target):
                 break
         return {}
 
@@ -48,9 +48,9 @@ class Curve:
         """The studies to simulate next, by size, in a search for where power crosses `target`.
 
         Small batches find two neighbouring rungs on either side. To `settle` them, each gets
-        studies until it is clear of the target or has all the `simulations`.
+        studies until the rest of the `simulations` would hardly move it to the target's other side.
         """
-        first = min(simulations, max(15, simulations // 10))
+        first = min(simulations, max(15, simulations // 20))
         if not self.studies:
             return {start: first}
         short, enough = self.crossing(target)
@@ -61,7 +61,8 @@ class Curve:
         wanted = {}
         for size in filter(None, (short, enough) if settle else ()):
             done = self.studies[size]
-            low, high = wilson(np.array(self.power(size)), done)
-            if done < simulations and low <= target <= high:
-                wanted[size] = min(done, simulations - done)
+            # Of the power so far, about the power that all the simulations would give.
+            variance = target * (1 - target) * (1 / done - 1 / simulations)
+            if (self.power(size) - target) ** 2 < Z95**2 * variance:
+                wanted[size] = min(done, 2 * first, simulations - done)
         return wanted

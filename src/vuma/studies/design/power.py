@@ -205,9 +205,9 @@ def _follow(
 def _wanted(case: _Case, experiment: Experiment, plan: Plan) -> Mapping[int, int]:
     curve, start = case.curve, plan.recovery_participants
     if case.obstacle and case.truth.group == experiment.groups.random:
-        return curve.along([start], 1)
+        return {} if curve.studies else {start: 1}
     if plan.participants is not None:
-        return curve.along([*plan.participants, start], plan.simulations)
+        return curve.along([*plan.participants, start], plan.simulations, max(plan.targets))
     wanted: Counter[int] = Counter()
     for target in plan.targets:
         wanted |= Counter(curve.towards(target, plan.simulations, start, not case.obstacle))
