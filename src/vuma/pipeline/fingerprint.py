@@ -124,16 +124,21 @@ def _imported(file: Path, folders: tuple[Path, ...]) -> set[Path]:
     return modules
 
 
-@cache
 def _modules(folder: Path, name: str) -> list[Path]:
     """The files that importing `name` from `folder` runs: each package on the way, then its own."""
     first, _, rest = name.partition(".")
-    path = folder / first
-    if path == PACKAGE and (home := vuma._HOMES.get(rest)):  # an export, loaded on first use
-        rest = home
-    files = (path / "__init__.py", folder / f"{first}.py")
-    inside = _modules(path, rest) if rest and path.is_dir() else []
-    return [*filter(Path.is_file, files), *inside]
+    files, package = _look_up(folder, first)
+    if package == PACKAGE:
+        rest = vuma._HOMES.get(rest, rest)  # an export, loaded on first use
+    return files + (_modules(package, rest) if package and rest else [])
+
+
+@cache
+def _look_up(folder: Path, name: str) -> tuple[list[Path], Path | None]:
+    """The module of this name in `folder`, if there is one, and likewise the package."""
+    path = folder / name
+    files = filter(Path.is_file, (path / "__init__.py", folder / f"{name}.py"))
+    return list(files), path if path.is_dir() else None
 
 
 @cache
