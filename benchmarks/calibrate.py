@@ -13,12 +13,11 @@ from itertools import product
 import numpy as np
 
 from vuma.behaviour.contrasts import difference
-from vuma.behaviour.evidence import Weighing
 from vuma.behaviour.groups import Groups, Likeness
 from vuma.behaviour.kinds import CHOICE, RANK
 from vuma.behaviour.noise_models import noise_models
 from vuma.behaviour.simulation import simulate
-from vuma.behaviour.verdict import fit_population, judge_simulated, mixed_draws, weigh
+from vuma.behaviour.verdict import fit_populations, judge_simulated, simulated_evidence
 from vuma.scoring import usefulness_in
 from vuma.studies.design.constraints import Constraints
 from vuma.studies.design.optimise import optimise
@@ -82,15 +81,9 @@ class Design:
 
     def draws(self, rng, people):
         """Draws (D, E, G + 1) of the shares, as the analysis of a real study takes them."""
-        fitted = []
-        for noise in self.noises:
-            weighing = Weighing(self.kind, noise, len(people.study), len(NORMS))
-            for block in people.sample.blocks:
-                weighing.add(block)
-            evidence = weighing.evidence(self.groups.followed)
-            fitted.append(fit_population(rng, evidence, self.groups, people, quick=False))
-        weights = weigh(np.array([score for _, score in fitted]), people)
-        return mixed_draws([posterior for posterior, _ in fitted], weights, self.groups)
+        evidence = simulated_evidence(people, self.groups, self.noises)
+        fitted = fit_populations(rng, evidence, self.groups, people.study, people.counts)
+        return fitted.draws(self.groups)
 
 
 def designs(seed=2027):

@@ -7,6 +7,7 @@ Someone who meets a stimulus again may repeat an earlier response out of habit. 
 urn: with a habit h, the second response copies the first with probability h.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -79,6 +80,17 @@ class Evidence:
 
     log_ratio: Singles  # (H, L, U, C + 1) against a random responder without habits
     pattern: Indices  # (N,) each person's
+
+    @staticmethod
+    def joined(parts: Sequence["Evidence"]) -> "Evidence":
+        """The people of all `parts`, one after the other."""
+        if len(parts) == 1:
+            return parts[0]
+        before = np.cumsum([0, *(part.log_ratio.shape[2] for part in parts)])
+        return Evidence(
+            np.concatenate([part.log_ratio for part in parts], axis=2),
+            np.concatenate([part.pattern + before[n] for n, part in enumerate(parts)]),
+        )
 
     @cached_property
     def best(self) -> Singles:

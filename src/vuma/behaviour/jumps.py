@@ -46,14 +46,16 @@ class Landmarks:
         new_shares = self.rng.standard_gamma(self.followers[near] + self.prior)
         new_shares /= new_shares.sum(1, keepdims=True)
         new_quantiles = self.rng.beta(1 + self.above[near], 1 + self.below[near])
-        gain = self._log_density(shares, quantiles) - self._log_density(new_shares, new_quantiles)
-        return new_shares, new_quantiles, gain
+        both = np.vstack([shares, new_shares]), np.vstack([quantiles, new_quantiles])
+        before, after = self._log_density(*both).reshape(2, -1)
+        return new_shares, new_quantiles, before - after
 
     def _log_density(self, shares: Floats, quantiles: Floats) -> Floats:
         state = np.hstack([shares, quantiles, 1 - quantiles, np.full((len(shares), 1), np.e)])
         logs = np.log(np.maximum(state, 1e-300)).reshape(-1, len(self._powers), state.shape[1])
         terms = logs.swapaxes(0, 1) @ self._powers
         most = terms.max(-1)
-        total = np.exp((terms - most[..., None]).clip(-80).astype(np.float32)).sum(-1)
+        terms -= most[..., None]
+        total = np.exp(np.maximum(terms, -80, dtype=np.float32)).sum(-1)
         density: Floats = (most + np.log(total)).T.ravel()
         return density

@@ -19,7 +19,7 @@ from vuma.behaviour.prior import SharePrior
 from vuma.beliefs import Floats
 
 ENSEMBLE = 8  # from this many chains on, each learns from the others where to go
-_LANDMARKS = 32  # from each chain
+_LANDMARKS = 256  # from all chains, and at most 32 from each
 _CROWD = 10  # people to a pattern
 
 
@@ -36,6 +36,9 @@ class Posterior:
     score: Floats  # (E, P) how well a new person with each pattern would be predicted, by WAIC
     r_hat: Floats  # (E,) the worst among the groups' shares and the noise
     effective_size: Floats  # (E,) the least among the shares
+
+    def of(self, studies: Indices | list[int]) -> "Posterior":
+        return Posterior(*(values[studies] for values in vars(self).values()))
 
     def protected_exceedance(self) -> Floats:
         """Exceedance (E, G + 1), allowing that all shares may be equal (Rigoux et al., 2014)."""
@@ -161,7 +164,8 @@ class _Chains:
             self.step(step)
             seen.append((self.followers @ self.prior.member, self.quantiles))
         if self.chains > 2:
-            later = np.linspace(steps // 2, steps - 1, _LANDMARKS).astype(int)
+            each = min(_LANDMARKS // self.chains, 32)
+            later = np.linspace(steps // 2, steps - 1, each).astype(int)
             followers, quantiles = (
                 np.concatenate([self._by_chain(seen[s][part]) for s in later]) for part in (0, 1)
             )

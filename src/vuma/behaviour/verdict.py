@@ -25,6 +25,7 @@ DECISIVE = 0.99  # the protected exceedance that a leader must pass
 _CACHE = 60_000  # likelihoods in one batch of chains, which then stays in the processor's cache
 _BUDGET = 2e9  # likelihoods that a study's chains may visit, a minute's work or two
 _EFFECTIVE = 400  # the least number of independent draws that chains should be worth
+_SMALL = 1_000_000  # likelihoods in a study, up to which its noise models share their steps
 _STEP = 3_000  # what a step costs by itself, in likelihoods
 
 
@@ -50,41 +51,83 @@ class People:
 
 
 @dataclass(frozen=True)
-class Verdicts:
+class Fitted:
     """E studies under M noise models."""
 
     posteriors: Sequence[Posterior]  # (M,)
     weights: Floats  # (M, E) how well each noise model predicts people
+
+    @property
+    def converged(self) -> NDArray[np.bool_]:
+        converged: NDArray[np.bool_] = np.max([p.r_hat for p in self.posteriors], 0) < CONVERGED
+        return converged
+
+    def draws(self, groups: Groups) -> Floats:
+        """Draws (D, E, G + 1) of the shares, from each noise model in proportion to its weight."""
+        shares = np.array([posterior.shares for posterior in self.posteriors])
+        # Steps of the golden ratio spread each model's draws over all chains.
+        golden = np.arange(shares.shape[2]) * (5**0.5 - 1) / 2 % 1
+        model = (golden > self.weights.cumsum(0)[:-1, :, None]).sum(0)
+        drawn = np.take_along_axis(shares, model[None, ..., None], axis=0)[0]
+        by_group: Floats = drawn.swapaxes(0, 1) @ groups.member
+        return by_group
+
+
+@dataclass(frozen=True)
+class Verdicts(Fitted):
     protected_exceedance: Floats  # (E, G + 1), weighed over the noise models
     outcome: NDArray[np.object_]  # (E,)
     leader: Indices  # (E,) a group, or -1
     fits: dict[int, Fit]  # of each study, under the noise model that it prefers; none if `quick`
 
-    def draws(self, groups: Groups) -> Floats:
-        """Draws (D, E, G + 1) of the shares, from each noise model in proportion to its weight."""
-        return mixed_draws(self.posteriors, self.weights, groups)
 
-
-def fit_population(
-    rng: np.random.Generator, evidence: Evidence, groups: Groups, people: People, quick: bool
-) -> tuple[Posterior, Floats]:
-    """Each study's posterior, from chains that grow until they converge, and each person's score.
+def fit_populations(
+    rng: np.random.Generator,
+    evidence: Sequence[Evidence],
+    groups: Groups,
+    study: Indices,
+    counts: NDArray[np.int64],
+    quick: bool = False,
+) -> Fitted:
+    """Fit each `study` (N,) of participants, who stand for `counts` (N,), under M noise models.
 
     `quick` chains are for simulations that count leaders: they stop as soon as that is plain.
     """
-    patterns, counts, slot = _tally(evidence.pattern, people)
+    small = not quick and sum(each.log_ratio.size for each in evidence) < _SMALL
+    posteriors: list[Posterior] = []
+    scores, studies = [], int(study.max()) + 1
+    for some in [evidence] if small else [[each] for each in evidence]:
+        joined, own = Evidence.joined(some), studies * np.arange(len(some))[:, None]
+        rows = (own + study).ravel()
+        patterns, people, slot = _tally(joined.pattern, rows, np.tile(counts, len(some)))
+        posterior = _converge(rng, joined, groups, patterns, people, studies, quick)
+        posteriors += map(posterior.of, own + np.arange(studies))
+        scores += list(posterior.score[rows, slot].reshape(len(some), -1))
+    return Fitted(posteriors, _weigh(np.array(scores), study, counts))
+
+
+def _converge(
+    rng: np.random.Generator,
+    evidence: Evidence,
+    groups: Groups,
+    patterns: Indices,
+    counts: NDArray[np.int64],
+    studies: int,
+    quick: bool,
+) -> Posterior:
+    """Each row's posterior, from chains that grow until they converge. `studies` share the work."""
     size = patterns.shape[1] * len(groups.columns)
     chains, draws, kept = 2, 50, 100
     if not quick:
         # Few patterns say little about each person, so chains mix slowly; but they are cheap.
         fewest = ENSEMBLE if size < 1_000 else 4
-        chains = 2 * int(np.clip(2_000 // (size * len(patterns)), fewest // 2, 16))
-        draws, kept = int(np.clip(4e6 / size / len(patterns) ** 2, 100, 400)), 4_000
+        chains = 2 * int(np.clip(2_000 // (size * studies), fewest // 2, 16))
+        draws, kept = int(np.clip(4e6 / size / studies**2, 100, 400)), 4_000
 
-    def run(studies: Indices, start: Floats | None = None) -> Posterior:
-        batches = min(len(studies), -(-len(studies) * chains * size // _CACHE))
+    def run(rows: Indices, start: Floats | None = None) -> Posterior:
+        batches = min(len(rows), -(-len(rows) * chains * size // _CACHE))
         parts = []
-        for some in np.array_split(studies, batches):
+        for some in np.array_split(rows, batches):
             own = patterns[some], counts[some]
             ends = None if start is None else start[some]
             parts.append(sample(rng, evidence, groups.columns, *own, chains, draws, kept, ends))
@@ -98,7 +141,7 @@ def fit_population(
         longer = run(open_, posterior.end)
         for field in fields(Posterior):
             getattr(posterior, field.name)[open_] = getattr(longer, field.name)
-    return posterior, posterior.score[people.study, slot]
+    return posterior
 
 
 def judge(
@@ -110,9 +153,8 @@ def judge(
     quick: bool = False,
 ) -> Verdicts:
     """Fit each study to the `evidence` under each of `noises`, and give its verdict."""
-    fitted = [fit_population(rng, each, groups, people, quick) for each in evidence]
-    posteriors = [posterior for posterior, _ in fitted]
-    weights = weigh(np.array([score for _, score in fitted]), people)
+    fitted = fit_populations(rng, evidence, groups, people.study, people.counts, quick)
+    posteriors, weights = fitted.posteriors, fitted.weights
     by_model = np.array([posterior.protected_exceedance() for posterior in posteriors])
     # A noise model with a weight above 1 - DECISIVE can veto a leader, by disagreeing.
     protected = np.einsum("me,meg->eg", weights, by_model)
@@ -135,7 +177,7 @@ def judge(
             for place, study in enumerate(() if quick else studies.tolist()):
                 fits[study] = Fit(fit.observed[[place]], fit.simulated[:, [place]])
     if not quick:
-        outcome[np.max([p.r_hat for p in posteriors], axis=0) >= CONVERGED] = Outcome.NOT_CONVERGED
+        outcome[~fitted.converged] = Outcome.NOT_CONVERGED
     leader = np.where(outcome == Outcome.LEADER, protected.argmax(1), -1)
     return Verdicts(posteriors, weights, protected, outcome, leader, fits)
 
@@ -147,13 +189,20 @@ def judge_simulated(
     noises: Sequence[NoiseModel],
 ) -> Verdicts:
     """The quick verdicts on studies whose trials are all in `people.sample`."""
+    return judge(rng, people, groups, noises, simulated_evidence(people, groups, noises), True)
+
+
+def simulated_evidence(
+    people: People, groups: Groups, noises: Sequence[NoiseModel]
+) -> list[Evidence]:
+    """The evidence under each of `noises`, of the trials in `people.sample`."""
     evidence = []
     for noise in noises:
         weighing = Weighing(people.kind, noise, len(people.study), len(groups.norms))
         for block in people.sample.blocks:
             weighing.add(block)
         evidence.append(weighing.evidence(groups.followed))
-    return judge(rng, people, groups, noises, evidence, quick=True)
+    return evidence
 
 
 def _unsettled(posterior: Posterior, groups: Groups, quick: bool) -> NDArray[np.bool_]:
@@ -168,28 +217,19 @@ def _unsettled(posterior: Posterior, groups: Groups, quick: bool) -> NDArray[np.
     return unsettled
 
 
-def mixed_draws(posteriors: Sequence[Posterior], weights: Floats, groups: Groups) -> Floats:
-    shares = np.array([posterior.shares for posterior in posteriors])
-    golden = np.arange(shares.shape[2]) * (5**0.5 - 1) / 2 % 1  # spreads a model over all chains
-    model = (golden > weights.cumsum(0)[:-1, :, None]).sum(0)
-    drawn = np.take_along_axis(shares, model[None, ..., None], axis=0)[0]
-    by_group: Floats = drawn.swapaxes(0, 1) @ groups.member
-    return by_group
-
-
-def weigh(scores: Floats, people: People) -> Floats:
+def _weigh(scores: Floats, study: Indices, counts: NDArray[np.int64]) -> Floats:
     """Each noise model's weight (M, E), from each person's score (M, N) under it.
 
     A difference in total score counts for less, the more people differ on it (Yao et al., 2018).
     """
 
     def total(values: Floats) -> Floats:
-        return np.bincount(people.study, people.counts * values).astype(float)
+        return np.bincount(study, counts * values).astype(float)
 
     heads = total(np.ones(1))
     best = np.array([total(score) for score in scores]).argmax(0)
     odds = []
-    for behind in scores - scores[best[people.study], np.arange(scores.shape[1])]:
+    for behind in scores - scores[best[study], np.arange(scores.shape[1])]:
         variance = np.maximum(total(behind**2) - total(behind) ** 2 / heads, 0)
         odds.append(np.exp(total(behind) / np.sqrt(1 + np.pi / 8 * variance)))
     weights: Floats = odds / np.sum(odds, axis=0)
@@ -201,13 +241,15 @@ def _replicates(sample: Sample, quick: bool) -> int:
     return 39 if quick else int(np.clip(1e7 // work, 200, 1_000)) - 1
 
 
-def _tally(pattern: Indices, people: People) -> tuple[Indices, NDArray[np.int64], Indices]:
+def _tally(
+    pattern: Indices, study: Indices, people: NDArray[np.int64]
+) -> tuple[Indices, NDArray[np.int64], Indices]:
     """Each study's patterns and their counts, (E, P), and each person's place (N,) among them."""
     size = pattern.max() + 1
-    keys, which = np.unique(people.study * size + pattern, return_inverse=True)
-    study = keys // size
-    slot = np.arange(len(keys)) - np.searchsorted(study, study)
-    patterns = np.zeros((study.max() + 1, slot.max() + 1), dtype=np.intp)
+    keys, which = np.unique(study * size + pattern, return_inverse=True)
+    row = keys // size
+    slot = np.arange(len(keys)) - np.searchsorted(row, row)
+    patterns = np.zeros((row.max() + 1, slot.max() + 1), dtype=np.intp)
     counts = np.zeros(patterns.shape, dtype=np.int64)
-    patterns[study, slot], counts[study, slot] = keys % size, np.bincount(which, people.counts)
+    patterns[row, slot], counts[row, slot] = keys % size, np.bincount(which, people)
     return patterns, counts, slot[which]

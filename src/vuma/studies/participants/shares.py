@@ -10,8 +10,7 @@ import pandas as pd
 from vuma.behaviour.evidence import Evidence, Style
 from vuma.behaviour.groups import Groups
 from vuma.behaviour.noise import LEVELS, Indices, NoiseModel
-from vuma.behaviour.population import Posterior
-from vuma.behaviour.verdict import DECISIVE, People, Verdicts, judge, mixed_draws
+from vuma.behaviour.verdict import DECISIVE, Fitted, People, Verdicts, judge
 from vuma.beliefs import Floats
 from vuma.studies.intervals import credible, share_intervals
 
@@ -19,6 +18,7 @@ FITTED = ["share", "share_low", "share_high", "exceedance", "protected_exceedanc
 OF_THE_NOISE = ["omnibus_risk", "noise", "noise_low", "noise_high", "atypical_share", "habit_share"]
 
 _AVERAGED_DRAWS = 200  # for each participant's posterior
+_LIKELIHOODS = 50_000  # at a time
 
 
 class Population:
@@ -34,16 +34,11 @@ class Population:
         evidence: Sequence[Evidence],
     ) -> None:
         self.people, self.groups, self.noises, self.evidence = people, groups, noises, evidence
-        self.posteriors = [
-            Posterior(*(values[[study]] for values in vars(posterior).values()))
-            for posterior in verdicts.posteriors
-        ]
+        self.posteriors = [posterior.of([study]) for posterior in verdicts.posteriors]
         self.weights, self.fit = verdicts.weights[:, study], verdicts.fits[study]
         self.outcome, self.leader = verdicts.outcome[study], int(verdicts.leader[study])
-        self.protected, self.preferred = (
-            verdicts.protected_exceedance[study],
-            int(self.weights.argmax()),
-        )
+        self.protected = verdicts.protected_exceedance[study]
+        self.preferred = int(self.weights.argmax())
 
     @classmethod
     def of_each(
@@ -68,7 +63,7 @@ class Population:
     @cached_property
     def draws(self) -> Floats:
         """Draws (D, G + 1) of the shares, from each noise model in proportion to its weight."""
-        return mixed_draws(self.posteriors, self.weights[:, None], self.groups).squeeze(1)
+        return Fitted(self.posteriors, self.weights[:, None]).draws(self.groups).squeeze(1)
 
     @property
     def closest(self) -> int:
@@ -143,12 +138,16 @@ class Population:
             self.evidence, self.posteriors, self.weights, strict=True
         ):
             which, patterns = pd.factorize(evidence.pattern[people])
-            draws = np.linspace(0, len(self.draws) - 1, round(weight * _AVERAGED_DRAWS))
+            draws = np.linspace(0, len(self.draws) - 1, round(weight * _AVERAGED_DRAWS)).astype(int)
             own = np.zeros((patterns.size, total.shape[1]))
-            for draw in draws.astype(int):
-                style = Style.at(posterior.quantiles[:, draw])
-                joint = evidence.at(style, patterns[None])[0] * posterior.shares[0, draw]
-                own += joint / joint.sum(1, keepdims=True)
+            at_once = max(1, _LIKELIHOODS // own.size)
+            for start in range(0, len(draws), at_once):
+                some = draws[start : start + at_once]
+                style = Style.at(posterior.quantiles[0, some])
+                joint = evidence.at(style, np.tile(patterns, (len(some), 1)))
+                shares = posterior.shares[0, some]
+                mixed = np.einsum("dpc,dc->dp", joint, shares)
+                own += np.einsum("dpc,dc,dp->pc", joint, shares, 1 / mixed)
             total += own[which]
         membership: Floats = total @ self.groups.member / total.sum(1, keepdims=True)
         return membership
