@@ -91,8 +91,7 @@ def test_shares_from_a_fit_that_fails_are_marked():
 
 
 def test_each_figure_of_simulated_people_says_so():
-    tables = analyse(RANKINGS, MODELS, ["impact"]).tables
-    tables["sharma_mittal"] = entropy_map(RANKINGS, MODELS, [1], [1])
+    tables = analyse(RANKINGS, MODELS, ["impact"], heat_map={"orders": [1], "degrees": [1]}).tables
     for kind in ("norms", "fit", "conditions", "sharma_mittal"):
         texts = draw_study(tables, kind, "pilot", simulated=True).findobj(Text)
         assert any("pilot: simulated participants" in text.get_text() for text in texts)
