@@ -16,6 +16,7 @@ HEADINGS = {
     "searches": "Searches: vuma, then its peer",
     "weights": "Weights: vuma, then its peer",
     "commands": "Commands: vuma, then the baseline",
+    "interfaces": "Studies of participants: the workflow, Python, and vuma read",
     "growth": "Growth: the usual size, then ten times it",
 }
 

@@ -4,6 +4,7 @@ import numpy as np
 from timing import BIN, command, snakemake, study
 
 EXPERIMENT = {"experiment": "resources/nelson2005/vuma_experiment.csv"}
+THREE = ["information_gain", "probability_gain", "impact"]
 
 
 def write_model(file, hypotheses, questions):
@@ -47,6 +48,11 @@ FEATURES = {  # the usual size, the config for a size, and what writes its input
     "questions in a design": (
         2,
         lambda n: {"designs": {"x": {"norms": ["information_gain", "impact"], "questions": n}}},
+        None,
+    ),
+    "environments in a design for power": (
+        1,
+        lambda n: {"designs": {"x": {"norms": THREE, "objective": "power", "environments": n}}},
         None,
     ),
     "simulations for power": (
