@@ -333,3 +333,10 @@ def test_qualtrics_is_known_in_any_language(study, said, tagged):
 
 def test_half_an_emoji_in_json_is_harmless(study):
     assert study(json.dumps(session("s1\ud83d", 4)), "rating").participants == ("s1?",)
+
+
+@pytest.mark.parametrize("truth", ["VERO FALSO", "WAAR ONWAAR", "VERDADEIRO FALSO"])
+def test_a_spreadsheet_may_translate_true_and_false(study, said, truth):
+    rows = (f"0,{word},R_{n},1,2,3" for n, word in enumerate(truth.split()))
+    expected = [("R_0", [2, 3, 1]), ("R_1", "the survey was not finished")]
+    assert said(study(qualtrics(GRID, *rows))) == expected

@@ -352,6 +352,23 @@ def test_people_called_id_may_have_many_trials(study, text):
     assert (len(responses.participants), len(responses.trials)) == (2, 18)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "pid,drink,gurgle,hula\n" + "1,1,2,3\n" * 6 + "2,2,1,3\n" * 6,
+        [WIDE + "1,1,2,3\n" * 6, WIDE + "2,2,1,3\n" * 6],
+        *(
+            f"id,{name},drink,gurgle,hula\n"
+            + "".join(f"1,{n},1,2,3\n2,{n},2,1,3\n" for n in range(6))
+            for name in ("trialNum", "rep")
+        ),
+    ],
+)
+def test_a_few_people_may_rank_many_times(study, text):
+    responses = study(text)
+    assert (responses.participants, len(responses.trials)) == (("1", "2"), 12)
+
+
 def test_a_session_that_is_like_two_others_in_turn_is_no_copy(study):
     turns = [("hula", "hula"), ("drink", "drink"), ("hula", "drink"), ("drink", "hula")]
     files = [f"id,choice\np,{first}\np,{second}\n" for first, second in turns]

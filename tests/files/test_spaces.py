@@ -94,6 +94,7 @@ def test_a_written_space_reads_back(tmp_path):
         ("name,a\nx,pond\ny,pond.\n", "are 'pond' and 'pond.' one answer"),
         ("name,a\nx,yes\ny,Y\nz,sometimes\n", "are 'yes' and 'Y' one answer"),
         ("name,a\nx,2\ny,4\nz,#DIV/0!\n", "row 4, column 'a': '#DIV/0!' marks a missing"),
+        ("name,a\nx,red\ny,blue\nz,#N/A\n", "'#N/A' marks a missing"),
         ("flies,swims\n1,0\n0,1\n1,1\n", "column 'flies': is this a question"),
         ("name,a,b\nx,1,0\ny,1,1\nTotal,2,1\n", "row 4: this row adds up the others"),
         ("name,a\n", "needs a row per hypothesis"),
@@ -150,6 +151,11 @@ def test_a_stray_word_among_yeses_and_noes_is_no_third_answer(tmp_path, cells):
 )
 def test_a_plain_third_answer_is_read(tmp_path, cells):
     assert column(tmp_path, cells).answers == (tuple(cells.split()[:3]),)
+
+
+@pytest.mark.parametrize("cells", ["yes no none", "N 0 1 2", "x y z 1"])
+def test_an_answer_may_look_like_a_no_or_a_yes(tmp_path, cells):
+    assert column(tmp_path, cells).answers == (tuple(cells.split()),)
 
 
 def test_a_hypothesis_may_be_called_sum(tmp_path):

@@ -23,12 +23,12 @@ log = logging.getLogger(__name__)
 
 _INDEX_HEADER = re.compile(r"|unnamed: 0|\.\.\.1|index|x")  # the others come from saving it again
 _NAME_HEADERS = ("name", "names", "hypothesis")
-_SPREADSHEET_ERROR = re.compile(r"#[\w/]+[!?]")
+_SPREADSHEET_ERROR = re.compile(r"#[\w/]+[!?]|#N/A")
 # Beside 0 and 1, these are plainly counts.
 _AMOUNT = re.compile(r"(a )?few|many|more.*|multiple|several|some|two.*|[>\u2265]=? ?\d+|\d+ ?\+")
 _THIRD_ANSWER = (
-    "The other cells say yes or no. If it is a third answer, write all three as words, "
-    "such as yes, no and sometimes."
+    "The other cells say yes or no. If it is a third answer, give all three plainer words, "
+    "such as always, never and sometimes."
 )
 
 
@@ -191,13 +191,15 @@ def _doubts(
     for index in others:
         if only_missing or _SPREADSHEET_ERROR.fullmatch(texts[index]):
             yield index, f"{texts[index]!r} marks a missing answer. {advice}"
-    if set(compress(values, ~worded)) <= {0, 1} and times[~worded].sum() > times[worded].sum():
-        for index in others:
-            if _is_stray(folded[index], times[index], list(compress(folded, ~worded))):
-                yield index, f"is {texts[index][:40]!r} a slip? {_THIRD_ANSWER}"
+    usual = list(compress(folded, ~worded))
+    is_yes_no = set(compress(values, ~worded)) <= {0, 1} and 2 * times[worded].sum() < times.sum()
+    for index in others:
+        if is_yes_no and _is_stray(folded[index], times[index], usual):
+            yield index, f"is {texts[index][:40]!r} a slip? {_THIRD_ANSWER}"
+    synonyms = TRUTH if is_yes_no else {}  # elsewhere, N may be north
     spellings: dict[object, str] = {}
     for index, text in enumerate(texts):
-        said = TRUTH.get(folded[index], folded[index].removesuffix("."))
+        said = synonyms.get(folded[index], folded[index].removesuffix("."))
         if (other := spellings.setdefault(said, text)) != text:
             cause = "Spell them alike if so, and otherwise make them differ plainly."
             yield index, f"are {other[:40]!r} and {text[:40]!r} one answer? {cause}"
@@ -207,7 +209,7 @@ def _is_stray(word: str, times: int, usual: list[str]) -> bool:
     """Whether a `word` among the `usual` yeses and noes is less plain than "sometimes"."""
     in_digits = not all(map(str.isalpha, usual))
     is_initial = word.isalpha() and len(word) < 3 and set(usual) <= {"y", "n"}
-    if is_initial or _AMOUNT.fullmatch(word):
+    if is_initial or _AMOUNT.fullmatch(word) or (word == "none" and not in_digits):
         return False
     garbled = words(word) in TRUTH or get_close_matches(word, TRUTH, 1, 0.65)
     return bool(garbled or is_missing(word) or len(words(word)) < 3 or (in_digits and times == 1))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from vuma.cells import fold
-from vuma.files.ids import ACCOUNT, PERSON, PLAIN, VISIT, id_columns
+from vuma.files.ids import ACCOUNT, PERSON, VISIT, id_columns
 from vuma.files.keys import sheet_id
 from vuma.files.surveys.exports import Array, Export, count, groups
 from vuma.files.surveys.tools import RESPONSE_ID
@@ -15,7 +15,10 @@ from vuma.files.surveys.values import MISSING, is_time
 
 _NO_IDS = ("timestamp", "date", "age", "gender", "sex", "condition", "trial", "model")
 _ABSENT = MISSING | {"-99", "?", "<na>", "n.a.", "missing", "unknown", "anonymous"}
-_OCCASION = r".*\b(model|sheet|trial|round|block|phase|session|wave|visit|day|time|game|step)\b.*"
+_OCCASION = (
+    r".*\b(model|sheet|trial|round|block|phase|session|wave|visit|day|time|game|step|rep|"
+    r"repetition)(num|number|no|nr|index)?\b.*"
+)
 _PERSONAL = re.compile(r"(p|pp|s|vp|sub|subj|subject|participant|person)\W*\d+|(?=.*\d)[\w -]{12,}")
 _OF_A_STIMULUS = re.compile(
     r"(stim|stimulus|item|trial|image|img|picture|problem|scenario|vignette|env|environment)\W*\d+"
@@ -132,7 +135,7 @@ def _repeats_oddly(export: Export, column: int, who: Array, asked: list[int], us
         return people == 1 < count(own) - 1
     if export.is_log:
         return count(own, who) > min(count(own), people)
-    if people == len(who) or (usual and column not in export.headed(PLAIN)):
+    if people == len(who) or (usual and not export.names[column].startswith("id")):
         return False
     occasions = export.codes[:, asked + export.headed(_OCCASION)].T
     trials = count(who, file, *occasions)
@@ -148,8 +151,8 @@ def _repeats_oddly(export: Export, column: int, who: Array, asked: list[int], us
     single, repeats = export.study.kind.single, len(who) / trials
     if comes_round and repeats >= min(people, 3) and (is_model or not single):
         return True
-    if all(map(_PERSONAL.fullmatch, ids)):
-        return False
+    if all(map(_PERSONAL.fullmatch, ids)) or count(who, file) == count(file) == people:
+        return False  # named as people are, or with a file each
     # There are fewer stimuli than people, and more files of people than of sessions.
     sessions = [cells for cells in occasions if count(file, cells) == count(file)]
     files = count(who, file) / count(who, *sessions)

@@ -17,7 +17,7 @@ from vuma.files.tables import Table
 
 HEADER_NAMES = ("StartDate", "ResponseId", "trial_type", "psychopyVersion", "Timestamp")
 
-# Qualtrics translates its text and its labels, but never its tags.
+# Qualtrics translates its text and its labels, and a spreadsheet true and false. Tags never change.
 RESPONSE_ID = "response ?id|antwort id|id de respuesta"
 _RESPONSE_TYPE = "response type|antworttyp|tipo de respuesta"
 # For each of Qualtrics' status columns: its good labels, its bad ones, and what those mean.
@@ -28,8 +28,8 @@ _STATUSES = {
         "a preview, a test or spam",
     ),
     "finished|beendet|finalizado": (
-        r"|1|true|yes|wahr|verdadero|vrai",
-        r"0|false|no|falsch|falso|faux",
+        r"|1|true|yes|wahr|verdadero|verdadeiro|vero|vrai|waar",
+        r"0|false|no|falsch|falso|faux|onwaar",
         "the survey was not finished",
     ),
 }
