@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
@@ -37,3 +38,8 @@ def test_an_answer_without_a_name_has_no_probability():
     likelihood = [[[0.5, 0.5, 0.2]], [[0.2, 0.3, 0.5]]]
     with pytest.raises(InputError, match="Past the answers to 'q'"):
         BeliefModel(("h",), ("q", "r"), (("a", "b"), ("a", "b", "c")), [1], likelihood)
+
+
+def test_names_may_be_arrays_or_numbers():
+    model = BeliefModel(np.array(["a", "b"]), [7], [[1, 0]], [0.5, 0.5], [[[1, 0], [0.5, 0.5]]])
+    assert (model.hypotheses, model.questions, model.answers) == (("a", "b"), ("7",), (("1", "0"),))

@@ -28,6 +28,13 @@ def as_floats(values: ArrayLike, what: str) -> Floats:
         raise InputError(f"The {what} must be a rectangular array of real numbers.") from None
 
 
+def settle_names(model: Any) -> None:
+    """Make a frozen model's or space's names tuples of text, from lists, arrays or numbers."""
+    for name in ("hypotheses", "questions"):
+        object.__setattr__(model, name, tuple(map(str, getattr(model, name))))
+    object.__setattr__(model, "answers", tuple(tuple(map(str, each)) for each in model.answers))
+
+
 def check_distributions(probabilities: Floats, axis: int, what: str) -> Floats:
     """Refuse `probabilities` unless they are distributions along `axis`, and return their sums."""
     lowest = probabilities.min()
@@ -113,6 +120,13 @@ class BeliefModel(Shown):
 
     `likelihood[q, h, a]` is the probability of answer `a` to question `q` under hypothesis `h`.
     A question with fewer than A answers is padded with zeros. Only utility gain needs `payoffs`.
+
+    Examples
+    --------
+    >>> worn = [[0.1, 0.9], [0.9, 0.1]]  # a row per hypothesis, and a column per answer
+    >>> model = vuma.BeliefModel(["glom", "fizo"], ["hula"], [["yes", "no"]], [0.7, 0.3], [worn])
+    >>> model.update("hula", "yes").prior.round(3)
+    array([0.206, 0.794])
     """
 
     hypotheses: tuple[str, ...]
@@ -125,6 +139,7 @@ class BeliefModel(Shown):
     _log_prior: Floats | None = field(default=None, init=False, repr=False)
 
     def __post_init__(self) -> None:
+        settle_names(self)
         for name in ("prior", "likelihood"):
             object.__setattr__(self, name, as_floats(getattr(self, name), name))
         if not (self.hypotheses and self.questions and len(self.answers) == len(self.questions)):

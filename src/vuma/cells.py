@@ -105,6 +105,15 @@ def may_be_thousands(cell: str) -> bool:
     return _THOUSANDS.fullmatch(cell) is not None
 
 
+def doubtful_thousand(cells: Sequence[str], marks: str) -> str | None:
+    """A cell such as 1,200, if no other shows that its mark, among `marks`, is a decimal one."""
+    for mark in marks:
+        marked = [cell for cell in cells if re.search(rf"\d[{mark}]\d", cell)]
+        if marked and all(map(may_be_thousands, marked)):
+            return marked[0]
+    return None
+
+
 def probability(cell: str) -> float:
     """The probability in a cell. A ValueError gives the cause where it holds none."""
     value, text = number(cell), tidy(cell)[:40]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +15,7 @@ from vuma.beliefs import (
     Codes,
     Shape,
     as_floats,
+    settle_names,
     size_in_words,
     yes_is_second,
 )
@@ -43,9 +44,15 @@ class Space(Shown):
     prior: NDArray[np.float64] | None = None  # (H,); None makes all hypotheses equally likely
 
     def __post_init__(self) -> None:
+        settle_names(self)
+        object.__setattr__(self, "codes", _as_table(self.codes))
+        if self.prior is not None:
+            object.__setattr__(self, "prior", as_floats(self.prior, "prior"))
         shape = (len(self.hypotheses), len(self.questions))
         if 0 in shape:
             raise InputError("A space needs at least one hypothesis and one question.")
+        if self.codes.dtype.kind not in "iub":
+            raise InputError("A space's codes must be a table of whole numbers.")
         if self.codes.shape != shape or len(self.answers) != shape[1]:
             raise InputError(f"A space of {shape[0]} by {shape[1]} needs codes and answers to fit.")
         if self.codes.min() < 0 or (self.codes.max(axis=0) >= list(map(len, self.answers))).any():
@@ -81,7 +88,7 @@ class Space(Shown):
         >>> vuma.Space.from_yes_no([[1, 0], [1, 1]], questions=["flies", "swims"]).sparsity()
         0.75
         """
-        table = np.asarray(says_yes)
+        table = _as_table(says_yes)
         if table.ndim != 2 or not (table.dtype == bool or np.isin(table, (0, 1)).all()):
             raise InputError("says_yes must be a table of true and false, or of 1 and 0.")
         codes = table.astype(np.int8)
@@ -191,8 +198,15 @@ class Space(Shown):
         return Space.from_yes_no(says_yes, self.hypotheses, self.queries, self.prior)
 
 
+def _as_table(values: ArrayLike) -> NDArray[Any]:
+    try:
+        return np.asarray(values)
+    except ValueError:  # rows of different lengths, which the caller's own check then refuses
+        return np.asarray(None)
+
+
 def _names(given: Sequence[str] | None, letter: str, count: int) -> tuple[str, ...]:
-    names = () if given is None else tuple(map(str, given))
+    names = () if given is None else tuple(given)
     return names or tuple(f"{letter}{number + 1}" for number in range(count))
 
 

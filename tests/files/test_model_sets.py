@@ -44,9 +44,16 @@ def test_predictions_read_the_same_however_they_were_saved(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    ("cell", "message"), [("high", "is no number"), ('"1,250"', "in thousands")]
+    ("cell", "message"),
+    [("high", "is no number"), ('"1,250"', "in thousands"), ("1.250", "in thousands")],
 )
 def test_a_prediction_that_is_unclear_is_refused_with_its_row(tmp_path, cell, message):
     (tmp_path / "p.csv").write_text(f"question,mine\nx,1\ny,{cell}\n")
     with pytest.raises(InputError, match=f"row 3.*{message}"):
         read_predictions(tmp_path / "p.csv")
+
+
+@pytest.mark.parametrize("cells", [("1,250", "0,5"), ("1.250", "0.500")])
+def test_a_plain_decimal_shows_that_a_prediction_is_not_in_thousands(tmp_path, cells):
+    (tmp_path / "p.csv").write_text("question;mine\nx;{}\ny;{}\n".format(*cells))
+    assert read_predictions(tmp_path / "p.csv")["mine"].tolist() == [1.25, 0.5]

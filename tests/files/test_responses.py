@@ -107,6 +107,11 @@ def test_no_rating_is_guessed_from_a_doubtful_cell(study, said, cell):
     assert said(study(f"{WIDE}ok,1,2,3\np,1,1,{cell}\n", "rating"))[1] == ("p", reason)
 
 
+def test_a_decimal_point_does_not_make_a_comma_a_decimal_one(study):
+    with pytest.raises(InputError, match="is 1,200 in thousands"):
+        study('id,drink,gurgle,hula\np,"1,200",350,12.5\n', "rating")
+
+
 def test_a_rating_that_may_be_in_thousands_gets_a_message(study, said):
     with pytest.raises(InputError, match=r"row 2, column 'hula': is 1\.200 in thousands"):
         study(WIDE + "p,900,5,1.200\n", "rating")
@@ -365,6 +370,11 @@ def test_a_notebook_may_give_paths_numbers_and_ranges(tmp_path, monkeypatch, sai
     [
         ({"file": pd.DataFrame({"a": [1]})}, "That is a DataFrame, not a path"),
         ({"questions": [1, 2]}, "named by text"),
+        ({"questions": None}, "questions takes"),
+        ({"where": "test"}, "where takes"),
+        ({"columns": {"questions": ["Q1", "Q2"]}}, "columns.questions takes"),
+        ({"condition": ["age", "group"]}, "condition takes"),
+        ({"sequence": "game"}, "sequence takes"),
         ({"scale": 7}, "scale takes"),
         ({"scale": [7, 1]}, "scale takes"),
     ],

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from vuma.errors import InputError
+from vuma.files.models import write_model
 from vuma.files.spaces import read_space, write_space
 from vuma.spaces import Space
 
@@ -158,6 +159,33 @@ def test_an_answer_may_look_like_a_no_or_a_yes(tmp_path, cells):
     assert column(tmp_path, cells).answers == (tuple(cells.split()),)
 
 
+def test_a_space_may_follow_a_sheet_of_remarks(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Collected in May"])
+    table = book.create_sheet()
+    for row in (["name", "flies"], ["owl", 1], ["eel", 0]):
+        table.append(row)
+    book.save(tmp_path / "space.xlsx")
+    space = read_space(tmp_path / "space.xlsx")
+    assert space.hypotheses == ("owl", "eel")
+
+    for write, written in ((write_space, space), (write_model, space.model())):
+        with pytest.raises(InputError, match=r"save it as space\.csv"):
+            write(written, tmp_path / "space.xlsx")
+    assert read_space(tmp_path / "space.xlsx").hypotheses == ("owl", "eel")
+
+
+def test_a_space_may_be_made_of_lists():
+    space = Space([7, 8], ["flies"], [["no", "yes"]], [[0], [1]], [0.25, 0.75])
+    assert (space.hypotheses, space.queries, space.sparsity()) == (("7", "8"), ("flies",), 0.75)
+
+
+@pytest.mark.parametrize("codes", [[[0], [0.5]], [[0], [0, 1]], [["no"], ["yes"]]])
+def test_a_spaces_codes_are_whole_numbers(codes):
+    with pytest.raises(InputError, match="whole numbers"):
+        Space("ab", ["flies"], [["no", "yes"]], codes)
+
+
 def test_a_hypothesis_may_be_called_sum(tmp_path):
     assert read(tmp_path, "name,a\nmax,1\nmin,1\nsum,0\n").hypotheses == ("max", "min", "sum")
 
@@ -169,7 +197,7 @@ def test_a_space_is_made_from_a_data_frame():
     assert space.sparsity() == 0.875
 
 
-@pytest.mark.parametrize("table", [[["no", "yes"]], [[0, 2]], [[1, np.nan]], [1, 0]])
+@pytest.mark.parametrize("table", [[["no", "yes"]], [[0, 2]], [[1, np.nan]], [1, 0], [[1, 0], [1]]])
 def test_a_truth_table_holds_nothing_else(table):
     with pytest.raises(InputError, match="true and false"):
         Space.from_yes_no(table)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from difflib import get_close_matches
 from itertools import product
+from os.path import expanduser
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -133,14 +134,18 @@ def _name(name: str) -> str:
     return name
 
 
+def _from_home(path: Path) -> Path:
+    return Path(expanduser(path))  # noqa: PTH111, since Path's own fails on a name such as ~a.csv
+
+
 def existing(path: Path) -> Path:
-    if not (path := path.expanduser()).exists():
+    if not (path := _from_home(path)).exists():
         raise ValueError(f"there is no {path} (paths start from {Path.cwd()})")
     return path
 
 
 def _user_file(path: Path) -> Path:
-    found = path.expanduser().resolve()
+    found = _from_home(path).resolve()
     if found.is_relative_to(Path("results").resolve()):
         raise ValueError(f"{path} is in results/, which runs overwrite. Copy it out first")
     if Path.cwd().is_relative_to(found):

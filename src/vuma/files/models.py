@@ -26,7 +26,7 @@ from vuma.cells import (
 from vuma.errors import InputError
 from vuma.files.payoffs import payoff, read_payoffs
 from vuma.files.rounding import as_distributions
-from vuma.files.sheets import NAME_COLUMNS, Row, Sheet, as_path, open_sheet
+from vuma.files.sheets import NAME_COLUMNS, Row, Sheet, create_csv, open_sheet
 
 log = logging.getLogger(__name__)
 
@@ -311,7 +311,7 @@ def write_model(model: BeliefModel, path: str | PathLike[str]) -> None:
         names = text_field(question), answer and text_field(answer)
         return ",".join([*names, *map(show, values.tolist())]) + "\n"
 
-    with as_path(path).open("w", encoding="utf-8", newline="") as file:
+    with create_csv(path) as file:
         file.write(",".join(["question", "answer", *map(text_field, model.hypotheses)]) + "\n")
         file.write(line("prior", "", model.prior))
         if paid := model.payoffs:

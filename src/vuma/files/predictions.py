@@ -5,8 +5,8 @@ from os import PathLike
 
 import pandas as pd
 
-from vuma.cells import fold, heads_notes, may_be_thousands, number
-from vuma.files.tables import read_table
+from vuma.cells import doubtful_thousand, fold, heads_notes, number
+from vuma.files.tables import Table, read_table
 
 _KEYS = ("model", "question")
 
@@ -22,13 +22,20 @@ def read_predictions(path: str | PathLike[str]) -> pd.DataFrame:
         if fold(name) in _KEYS:
             columns[fold(name)] = table.column(column)
         elif name and not heads_notes(name):  # a column without a name numbers the rows
+            _check_no_thousands(table, column)
             columns[name] = table.parsed(column, _prediction)
     return pd.DataFrame(columns)
 
 
+def _check_no_thousands(table: Table, column: int) -> None:
+    cells = table.column(column)
+    # A program that rounds to 1.200 gives every cell a point.
+    if cell := doubtful_thousand(cells, ".," if any(map(str.isdecimal, cells)) else ","):
+        cause = f"is {cell} in thousands or a decimal? Write digits alone, or {cell}0."
+        raise table.error(cause, cells.index(cell), column)
+
+
 def _prediction(cell: str) -> float:
-    if "," in cell and may_be_thousands(cell):
-        raise ValueError(f"is {cell} in thousands or a decimal? Write digits alone, or {cell}0.")
     value = float(cell) if fold(cell) in ("inf", "-inf") else number(cell)
     if cell and math.isnan(value):
         raise ValueError(

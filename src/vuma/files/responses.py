@@ -9,14 +9,14 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from vuma.behaviour.trials import COVARIATE, Exclusion, Offer, Responses, firsts
 from vuma.beliefs import BeliefModel
-from vuma.errors import InputError
+from vuma.errors import InputError, check_type
 from vuma.files.keys import CODE, check_printed, read_key
 from vuma.files.model_sets import read_models
 from vuma.files.sheets import as_path
@@ -56,7 +56,7 @@ def read_responses(
     where: Mapping[str, Any] | None = None,
     condition: str | None = None,
     covariates: Sequence[str] = (),
-    sequence: Mapping[str, Any] | Literal[True] | None = None,
+    sequence: Mapping[str, Any] | bool | None = None,
     publish_ids: bool = False,
     models: Mapping[str, BeliefModel] | None = None,
     designs: Collection[str] = (),
@@ -112,35 +112,58 @@ def read_responses(
         questions = read_models(questions)
     given = questions if isinstance(questions, Mapping) else {"model": questions}
     asked = {str(name): _questions(each) for name, each in given.items()}
-    roles = {role: name for role, name in (columns or {}).items() if name}
+    roles = {role: name for role, name in _mapping("columns", columns).items() if name}
     aliases, parts = (
-        {str(a): str(b) for a, b in roles.pop(role, {}).items()} for role in ("questions", "trials")
+        _as_text(_mapping(f"columns.{role}", roles.pop(role, None)))
+        for role in ("questions", "trials")
     )
-    kept = {c: list(v) if pd.api.types.is_list_like(v) else [v] for c, v in (where or {}).items()}
-    sequence = {} if sequence is True else sequence
-    carry = {COVARIATE + c: c for c in np.atleast_1d(covariates).tolist()}
-    carry |= {"condition": condition} if condition else {}
-    if sequence is not None:
-        if unknown := sequence.keys() - {*_OF_A_LOG, "repeats"}:
-            raise InputError(f"sequence takes game, step, answer and repeats, not {min(unknown)}.")
-        carry |= {role: sequence.get(role, role) for role in _OF_A_LOG}
+    kept = {
+        column: list(value) if pd.api.types.is_list_like(value) else [value]
+        for column, value in _mapping("where", where).items()
+    }
+    of_a_log = _mapping("sequence", None if sequence is True else sequence)
+    carry = _carried(condition, covariates, None if sequence in (None, False) else of_a_log)
     sheets = {} if key is None else read_key(key)
-    kind = (response or "rank").lower()
-    study = Study(asked, kind, roles, aliases, parts, sheets, scale, kept, carry)
+    kind = str(response or "rank").lower()
+    study = Study(asked, kind, _as_text(roles), aliases, parts, sheets, scale, kept, carry)
     whole = {str(n): m for n, m in given.items() if isinstance(m, BeliefModel)} | dict(models or {})
     found = _gathered(_paths(file), key, study, whole, stated=bool(response))
     trials = _joined(found)
     valid = trials.filter(["model", CARRIED + CODE])[trials["reason"] == ""].drop_duplicates()
     by_name = valid.groupby(np.array(list(asked))[valid["model"]])
     codes = {str(name): own.get(CARRIED + CODE, ()) for name, own in by_name}
-    responses = _responses(found, trials, publish_ids, bool(sequence and sequence.get("repeats")))
+    responses = _responses(found, trials, publish_ids, bool(of_a_log.get("repeats")))
     check_printed({**asked, **whole}, codes, key, designs)
     for item, value in responses.reading:
         log.info("%s: %s", item, value)
     return responses
 
 
+def _mapping(key: str, given: Any) -> dict[str, Any]:
+    check_type(key, given or {}, Mapping, "a dictionary")
+    return {str(name): value for name, value in (given or {}).items()}
+
+
+def _as_text(names: Mapping[str, object]) -> dict[str, str]:
+    return {key: str(name) for key, name in names.items()}
+
+
+def _carried(
+    condition: str | None, covariates: Sequence[str], of_a_log: Mapping[str, Any] | None
+) -> dict[str, str]:
+    """The header of each column to bring along, by its name in the table of trials."""
+    check_type("condition", condition or "", str, "the name of one column")
+    carry = {f"{COVARIATE}{name}": name for name in np.atleast_1d(covariates).tolist()}
+    carry |= {"condition": condition} if condition else {}
+    if of_a_log is not None:
+        if unknown := of_a_log.keys() - {*_OF_A_LOG, "repeats"}:
+            raise InputError(f"sequence takes game, step, answer and repeats, not {min(unknown)}.")
+        carry |= {role: of_a_log.get(role, role) for role in _OF_A_LOG}
+    return _as_text(carry)
+
+
 def _questions(asked: Asked) -> tuple[str, ...]:
+    check_type("questions", asked, BeliefModel | Space | Iterable, "a model or its questions")
     names = tuple(asked.questions if isinstance(asked, BeliefModel | Space) else asked)
     if not all(isinstance(name, str) for name in names):
         raise InputError("Questions are named by text. Give several models as {name: model}.")

@@ -13,7 +13,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
 from os import PathLike
+from os.path import expanduser
 from pathlib import Path
+from typing import TextIO
 
 from vuma.cells import fold, number, tidy
 from vuma.errors import InputError
@@ -78,7 +80,14 @@ def as_path(path: object) -> Path:
     """The path that a caller gave, with ~ for the home folder as in the config."""
     if not isinstance(path, str | PathLike):
         raise InputError(f"That is a {type(path).__name__}, not a path. Save it as a file first.")
-    return Path(path).expanduser() if Path(path).parts[:1] == ("~",) else Path(path)
+    return Path(expanduser(path))  # noqa: PTH111, since Path's own fails on a name such as ~a.csv
+
+
+def create_csv(path: object) -> TextIO:
+    """A new file of text, which never takes the place of a workbook."""
+    if (found := as_path(path)).suffix.lower() in WORKBOOKS:
+        raise InputError(f"vuma writes CSV, not workbooks: save it as {found.stem}.csv.")
+    return found.open("w", encoding="utf-8", newline="")
 
 
 def open_sheet(
@@ -89,8 +98,9 @@ def open_sheet(
     Rows above the header are a title. `expect` has names by which to know the header, if any.
     Messages call the file by its path, or by `name`.
     """
-    name, expect = name or str(as_path(path)), set(map(fold, expect))
-    rows = all_rows(as_path(path), name, expect)
+    path, expect = as_path(path), set(map(fold, expect))
+    name = name or str(path)
+    rows = all_rows(path, name, expect)
     top, characters = [], 0
     for row in islice(rows, _TOP_ROWS):
         top.append(row)
@@ -216,13 +226,13 @@ def _fit(text: str, separator: str, expect: Collection[str]) -> tuple[bool, int,
 
 
 def _workbook_rows(path: Path, name: str, expect: Collection[str]) -> Iterator[Row]:
-    """The first visible sheet with an expected header, or else the first that holds anything."""
+    """The first visible sheet with an expected header, or else the first that holds a table."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     _check_extent(path, name)
     # Sheets go by their numbers, since their names may be people's.
     headers: dict[int, set[str]] = {}
-    chosen, is_expected, cells = None, False, None
+    chosen, plainest, cells = None, False, None
     try:
         with CalamineWorkbook.from_path(path) as book:
             for sheet, about in enumerate(book.sheets_metadata):
@@ -233,8 +243,9 @@ def _workbook_rows(path: Path, name: str, expect: Collection[str]) -> Iterator[R
                 if texts := [list(map(_as_text, row)) for row in top]:
                     start, named = _find_header(texts, expect)
                     headers[sheet] = set(map(fold, texts[start])) - {""}
-                    if chosen is None or (named and not is_expected):
-                        chosen, is_expected, cells = sheet, named, own
+                    is_plain = named if expect else len(headers[sheet]) > 1
+                    if chosen is None or is_plain > plainest:
+                        chosen, plainest, cells = sheet, is_plain, own
             rows = [] if cells is None else cells.to_python(skip_empty_area=False)
     except CalamineError as error:
         raise InputError(f"{name}: cannot read the file as a workbook ({error}).") from None

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from vuma.cells import TRUTH, fold, heads_notes, is_missing, number, words
 from vuma.errors import InputError
 from vuma.files.results import rows_as_csv
-from vuma.files.sheets import as_path
+from vuma.files.sheets import create_csv
 from vuma.files.tables import Table, read_table
 from vuma.spaces import YES_NO, Space
 
@@ -102,7 +102,8 @@ def write_space(space: Space, path: str | PathLike[str]) -> None:
     for name, answers, codes in zip(space.questions, space.answers, space.codes.T, strict=True):
         columns[name] = codes.tolist() if answers == YES_NO else [answers[c] for c in codes]
     rows = zip(space.hypotheses, *columns.values(), strict=True)
-    as_path(path).write_bytes(rows_as_csv(["name", *columns], rows).encode())
+    with create_csv(path) as file:
+        file.write(rows_as_csv(["name", *columns], rows))
 
 
 def _value(cell: str) -> float:

@@ -27,8 +27,7 @@ MAX_JSON_BYTES = 60_000_000
 _CELLS_AT_ONCE, _CHARACTERS_AT_ONCE = 3_000_000, 20_000_000
 _TABLES, _TEXTS = (".csv", ".tsv", *WORKBOOKS), (".json", ".jsonl", ".txt")
 _JATOS = "study_result_*/comp-result_*/data.txt"
-_EMPTY_BYTES = 5  # a byte-order mark and a line end: all that an aborted session may leave
-_OF_TRIALS = re.compile(f"trial_type|{SESSION}".encode())
+_OF_TRIALS = re.compile(f"trial_type|{SESSION}")
 _OBJECT = re.compile(r"[^\s,\[\]]")
 
 Records = Iterator[dict[str, Any]]
@@ -72,9 +71,10 @@ def _data(entries: Iterable[Path]) -> list[Path]:
     return data
 
 
-def _head(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(100_000).removeprefix(b"\xef\xbb\xbf")
+def _head(path: Path) -> str:
+    """Enough of any file to tell what it is."""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.read(100_000).lstrip()
 
 
 def exports(files: Sequence[Path], study: Study) -> Iterator[Export | int]:
@@ -123,14 +123,14 @@ def _stacked(by_number: dict[int, Table], study: Study) -> Export:
 
 def _load(path: Path, name: str, expect: list[str]) -> Table | None:
     with reading(path, name, MAX_TEXT_BYTES):
-        head = _head(path).lstrip()
-    if path.stat().st_size <= _EMPTY_BYTES:
+        head = _head(path)
+    if head.rstrip() in ("", "[]", '""'):  # all that an aborted session may leave
         return None
-    if re.match(rb'[\[\s]*\{\s*"', head):
+    if re.match(r'[\[\s]*\{\s*"', head):
         with reading(path, name, MAX_JSON_BYTES):
             text = path.read_text("utf-8-sig")
         return _tabled(name, lambda: _objects(text, name))
-    if b"trial_type" in head.partition(b"\n")[0] and path.suffix.lower() not in WORKBOOKS:
+    if "trial_type" in head.partition("\n")[0] and path.suffix.lower() not in WORKBOOKS:
         return _tabled(name, lambda: _under_headers(path, name))
     return read_table(path, expect, name)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from vuma.cells import fold, may_be_thousands, number
+from vuma.cells import fold, number
 
 MISSING = {"", "-", "--", ".", "[]", "na", "n/a", "#n/a", "nan", "none", "null", "undefined"}
 _UNANSWERED = -99  # Qualtrics' code for a question that was seen and skipped
@@ -48,14 +48,6 @@ def _numbered(cell: str) -> float:
         match = _NUMBER_IN_WORDS.fullmatch(fold(cell))
         value = number(match[1] or match[2]) if match else math.nan
     return math.inf if math.isnan(value) else value
-
-
-def doubtful_thousand(cells: Sequence[str]) -> int | None:
-    """The position of a cell such as 1,200 among whole hundreds, with no plain decimal in sight."""
-    if not any(cell.isdecimal() and len(cell) > 2 for cell in cells):
-        return None
-    marked = [i for i, cell in enumerate(cells) if re.search(r"\d[.,]\d", cell)]
-    return marked[0] if marked and all(may_be_thousands(cells[i]) for i in marked) else None
 
 
 def missing_code(ratings: NDArray[np.float64]) -> float | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from vuma.cells import fold, number
+from vuma.cells import doubtful_thousand, fold, number
 from vuma.errors import InputError
 from vuma.files.surveys import values
 from vuma.files.surveys.exports import Export, count, groups
@@ -180,12 +180,12 @@ def _odd_number(reading: Reading) -> InputError | None:
     if not export.study.kind.measures:
         return None
     codes = entries["cell"][np.isin(entries["given"], reading.answered)].unique()
-    if (at := values.doubtful_thousand([export.texts[code] for code in codes])) is not None:
-        cause = "in thousands or a decimal? Write thousands in digits alone."
-        place = np.argwhere(export.codes == codes[at])[0].tolist()
-        return export.error(f"is {export.texts[codes[at]]} {cause}", *place)
-    scale, from_zero = export.study.scale, any(export.texts[code] == "0" for code in codes)
-    if export.tool == "jsPsych" and scale and scale[0] == 1 and from_zero:
+    scale, cells = export.study.scale, [export.texts[code] for code in codes]
+    has_hundreds = any(cell.isdecimal() and len(cell) > 2 for cell in cells)
+    if has_hundreds and (cell := doubtful_thousand(cells, ".,")):
+        cause = f"is {cell} in thousands or a decimal? Write thousands in digits alone."
+        return export.error(cause, *np.argwhere(export.codes == codes[cells.index(cell)])[0])
+    if export.tool == "jsPsych" and scale and scale[0] == 1 and "0" in cells:
         options = [("as it saves them", {"scale": [0, int(scale[-1]) - 1]})]
         return export.ask("jsPsych counts ratings from 0, which `scale` would exclude.", options)
     code = values.missing_code(export.each(codes, export.study.parse, float))
