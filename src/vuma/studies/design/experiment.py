@@ -12,7 +12,7 @@ from vuma.behaviour.kinds import Kind
 from vuma.behaviour.noise import Indices, NoiseModel
 from vuma.behaviour.noise_models import noise_models
 from vuma.behaviour.simulation import simulate, together
-from vuma.behaviour.verdict import Verdicts, judge_simulated
+from vuma.behaviour.verdict import People, fit_populations, judge_simulated, simulated_evidence
 from vuma.beliefs import BeliefModel, Floats
 from vuma.norms.questions import Norm
 from vuma.scoring import usefulness_in
@@ -52,31 +52,34 @@ class Experiment:
     def leaders(self, rng: np.random.Generator, studies: Sequence[Recruitment]) -> Indices:
         """The group (E,) that the analysis names in each study, or -1."""
         leaders = np.full(len(studies), -1)
-        for some, verdicts in self._judged(rng, studies) if self.groups.random else ():
-            leaders[some] = verdicts.leader
+        for some, people in self._simulated(rng, studies) if self.groups.random else ():
+            leaders[some] = judge_simulated(rng, people, self.groups, self._fitted).leader
         return leaders
 
     def differences(
         self, rng: np.random.Generator, first: Sequence[Recruitment], second: Sequence[Recruitment]
     ) -> Floats:
         """Whether the analysis finds each share (E, G + 1) larger in `first` (1), or less (-1)."""
-        signs = np.zeros((len(first), self.groups.random + 1))
-        for start in range(0, len(first) * bool(self.groups.random), _PAIRS):
+        groups = self.groups
+        signs = np.zeros((len(first), groups.random + 1))
+        for start in range(0, len(first) if groups.random else 0, _PAIRS):
             pairs = slice(start, start + _PAIRS)
             studies = [*first[pairs], *second[pairs]]
             draws: dict[int, Floats] = {}
-            for some, verdicts in self._judged(rng, studies):
-                draws.update(zip(some, verdicts.draws(self.groups).swapaxes(0, 1), strict=True))
+            for some, people in self._simulated(rng, studies):
+                evidence = simulated_evidence(people, groups, self._fitted)
+                fitted = fit_populations(rng, evidence, groups, people.study, people.counts, True)
+                draws.update(zip(some, fitted.draws(groups).swapaxes(0, 1), strict=True))
             # Short chains have few draws, so each is paired with several of the other condition's.
             shares = np.stack([draws[place] for place in sorted(draws)], axis=1).repeat(10, 0)
             _, low, high = difference(rng, *np.split(shares, 2, axis=1))
             signs[pairs] = (low > 0) * 1.0 - (high < 0)
         return signs
 
-    def _judged(
+    def _simulated(
         self, rng: np.random.Generator, studies: Sequence[Recruitment]
-    ) -> Iterator[tuple[list[int], Verdicts]]:
-        """The verdicts in batches, each with the places of its studies."""
+    ) -> Iterator[tuple[list[int], People]]:
+        """The studies' people in batches, each with the places of its studies."""
         ranks = self.repeats * sum(each.shape[-1] for each in self.stimuli)
         # Studies of a like size go together, since each costs as much as its batch's largest.
         batches: list[list[int]] = [[]]
@@ -92,7 +95,7 @@ class Experiment:
                 parts.append(
                     simulate(rng, self.kind, noise, self.stimuli, follows, repeats=self.repeats)
                 )
-            yield batch, judge_simulated(rng, together(parts), self.groups, self._fitted)
+            yield batch, together(parts)
 
 
 def _followed(rng: np.random.Generator, study: Recruitment) -> Indices:
