@@ -243,5 +243,5 @@ class _Chains:
 
 def _mix(likelihood: NDArray[np.float32], shares: Floats) -> Floats:
     """The likelihood (E, P) of each pattern in a population with these `shares` (E, C + 1)."""
-    mixed: Floats = np.einsum("epc,ec->ep", likelihood, shares)
+    mixed: Floats = (likelihood @ shares.astype(np.float32)[..., None])[..., 0].astype(float)
     return mixed

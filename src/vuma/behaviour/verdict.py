@@ -93,7 +93,7 @@ def fit_populations(
 
     `quick` chains are for simulations that count leaders: they stop as soon as that is plain.
     """
-    small = not quick and sum(each.log_ratio.size for each in evidence) < _SMALL
+    small = sum(each.log_ratio.size for each in evidence) < _SMALL
     posteriors: list[Posterior] = []
     scores, studies = [], int(study.max()) + 1
     for some in [evidence] if small else [[each] for each in evidence]:

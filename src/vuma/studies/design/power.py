@@ -81,7 +81,7 @@ def power(model: Models, norms: Norms, seed: int = SEED, **settings: Any) -> Pow
     difference in its share. It never singles out a norm if another predicts the same;
     `group_power` is the power for their group.
 
-    The defaults analyse thousands of studies, which takes a minute or two. For a first look, ask
+    The defaults analyse thousands of studies, which takes about a minute. For a first look, ask
     for one level of noise, one target and fewer simulations.
 
     Parameters
