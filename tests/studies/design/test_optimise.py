@@ -222,3 +222,10 @@ def test_unusable_norms_are_refused(norms, shape, message):
 def test_a_reference_sample_too_large_for_memory_is_refused():
     with pytest.raises(InputError, match="above the limit"):
         optimise(THREE, Constraints(2, 10, 10), 1, reference_trials=2_000_000)
+
+
+def test_no_environment_of_a_set_is_idle():
+    norms = ["information_gain", "probability_gain"]
+    design = optimise(norms, Constraints(questions=2, environments=3, step=0.1), 1, **QUICK)
+    for model in design.models.values():
+        assert separations(model, norms, 1, 1_000).separation[0] > 0.7 * design.score

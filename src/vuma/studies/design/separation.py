@@ -34,6 +34,7 @@ COLUMNS = ["norm_a", "norm_b", "separation", "question_a", "question_b", "reason
 BY_A_TIE = "One of them ties questions that the other does not, and that tells them apart."
 
 _UNSEPARATED = 20  # the cost of each pair of norms that a design does not separate at all
+_AGAIN = 0.1  # the weight of a pair's separation in environments other than its best
 _UNOPPOSED = ("They order no two questions oppositely.", "They would choose the same question.")
 
 log = logging.getLogger(__name__)
@@ -73,13 +74,16 @@ class Separation:
             top = compare(merits, merits.max(axis=2, keepdims=True)) == 0
             first, second = np.triu_indices(merits.shape[2], 1)
             terms = terms * between_favourites(top[:, :, first], top[:, :, second])
-        largest = terms.max(axis=(1, 2))
+        by_environment = terms.max(axis=2)
+        largest = by_environment.max(axis=1)
         # The score, with a way uphill where that is 0 or flat.
         unseparated = largest == 0
         weakest = np.where(unseparated, largest.max(axis=0), largest).min(axis=0)
         # Among designs with the same weakest pair, the one that serves the other pairs best.
         others = 1e-3 * np.log1p(largest).mean(axis=0)
-        return ~unseparated, weakest + others - _UNSEPARATED * unseparated.sum(axis=0)
+        # Or the environments that the score can do without would separate nothing.
+        again = _AGAIN * (by_environment.sum(axis=1) - largest).mean(axis=0)
+        return ~unseparated, weakest + others + again - _UNSEPARATED * unseparated.sum(axis=0)
 
 
 def design_scales(
