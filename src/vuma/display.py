@@ -1,6 +1,7 @@
 """How models, responses and results print: a sentence or two, then one table."""
 
 import math
+import re
 import textwrap
 from abc import ABC, abstractmethod
 from html import escape
@@ -67,6 +68,11 @@ def probability(value: float) -> str:
     if value < 0.001:
         return "<0.001"
     return ">0.999" if value > 0.999 else f"{value:.3f}"
+
+
+def printable(text: str) -> str:
+    """`text` with its control characters spelt out, since a terminal would obey them."""
+    return re.sub(r"[\0-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)
 
 
 def _cut(table: "pd.DataFrame") -> "pd.DataFrame":

@@ -11,6 +11,7 @@ from pydantic import AfterValidator, Field, ValidationError
 from vuma.behaviour.trials import Responses
 from vuma.config.base import Sweep, existing, faults
 from vuma.config.responses import ResponseFile
+from vuma.display import printable
 from vuma.errors import InputError
 from vuma.files.model_sets import joined, read_models
 from vuma.files.responses import read_responses
@@ -50,8 +51,7 @@ def read_text(model_files: Sequence[Path], keys: Mapping[str, Any], lines: Seque
     shown = [f"{item:{width}}{value}" for item, value in responses.reading]
     shown += [f"{'':{width}}{people:,}: {reason}" for reason, people in reasons.most_common()]
     shown += ["", "First responses", *_first(responses)]
-    # Without control characters, which a terminal would obey.
-    return "".join("".join(c if c.isprintable() else " " for c in line) + "\n" for line in shown)
+    return "".join(printable(line) + "\n" for line in shown)
 
 
 def _first(responses: Responses) -> list[str]:

@@ -8,6 +8,7 @@ from itertools import combinations, compress
 import numpy as np
 
 from vuma.beliefs import BeliefModel, Floats
+from vuma.display import printable
 from vuma.files.results import as_csv
 from vuma.scoring import usefulness_in
 from vuma.spaces import Space
@@ -22,7 +23,7 @@ def score_text(model: BeliefModel | Space, norms: Sequence[str] | None, csv: boo
     columns = question_columns(model, chosen)
     if csv:
         return as_csv(columns)
-    names, questions = [norm.name for norm in chosen], list(map(_printable, model.questions))
+    names, questions = [norm.name for norm in chosen], list(map(printable, model.questions))
     values = [columns[name] for name in names]
     merits = [
         usefulness_in(model, norm)[0, 0] if norm.merit else value
@@ -74,11 +75,6 @@ def _listed(questions: Sequence[str]) -> str:
 
 def _number(value: float) -> str:
     return f"{value:.4f}" if value == 0 or 1e-3 <= abs(value) < 1e6 else f"{value:.2e}"
-
-
-def _printable(text: str) -> str:
-    """Without control characters, which a terminal would obey."""
-    return "".join(repr(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in text)
 
 
 def _width(text: str) -> int:

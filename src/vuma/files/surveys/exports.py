@@ -57,9 +57,10 @@ class Export(Table):
         found[codes] = [function(self.texts[code]) for code in codes.tolist()]
         return np.asarray(found[cells])
 
-    def exclude(self, rows: Any, reason: str) -> None:
+    def exclude(self, rows: Array, reason: str) -> None:
         """Give a reason to those of the `rows` (R,) that have none yet."""
-        self.rows.loc[rows & (self.rows["reason"] == ""), "reason"] = reason
+        if rows.any():
+            self.rows.loc[rows & (self.rows["reason"] == ""), "reason"] = reason
 
     def take(self, rows: slice | Array) -> Self:
         return replace(super().take(rows), rows=self.rows.iloc[rows].reset_index(drop=True))
@@ -87,10 +88,13 @@ def check_size(size: int | np.integer, limit: int, what: str) -> None:
 def groups(*keys: Any) -> Array:
     """(N,) a number from 0 for each combination of the `keys` (N,), in order of appearance."""
     group, size = np.zeros(len(keys[0]), np.intp), 1
-    for codes, distinct in map(pd.factorize, keys):
-        if size * len(distinct) > 2**62:
+    for key in map(np.asarray, keys):
+        # Most keys are small numbers already.
+        codes = key if np.can_cast(key.dtype, np.int32) else pd.factorize(key)[0]
+        span = int(codes.max(initial=0)) - int(codes.min(initial=0)) + 1
+        if size * span > 2**62:
             group, size = pd.factorize(group)[0], len(group)
-        group, size = group * len(distinct) + codes, size * len(distinct)
+        group, size = group * span + codes, size * span
     return pd.factorize(group)[0].astype(np.int32)
 
 

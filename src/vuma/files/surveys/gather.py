@@ -1,7 +1,7 @@
 """One export's trials, from the choice of its rows and columns to what is said about them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -12,7 +12,7 @@ from vuma.cells import TRUTH, fold, words
 from vuma.errors import InputError
 from vuma.files.keys import CODE, sheet_id
 from vuma.files.surveys import people, verify
-from vuma.files.surveys.exports import Export, count
+from vuma.files.surveys.exports import Array, Export, count
 from vuma.files.surveys.labels import UNKNOWN, whole_words
 from vuma.files.surveys.layouts import Candidate, Claim, are_branches, propose
 from vuma.files.surveys.study import Study
@@ -79,11 +79,7 @@ class Gathered:
             found.append(self._stored(reading).assign(part=np.int16(len(found))))
             used |= {*reading.candidate.columns, *reading.candidate.asked}
             self.note("Responses", f"{reading.candidate}" + f" for {model}" * bool(model))
-        heard = np.concatenate([np.zeros(0, np.int32), *(each["person"] for each in found)])
-        silent = rows[~np.isin(rows["person"], heard)].drop_duplicates("person")
-        silent["reason"] = silent["reason"].replace("", NO_RESPONSE)
-        found.append(silent.assign(given=np.int32(0), said=0.0, part=np.int16(0)))
-        trials = pd.concat([each for each in found if len(each)])
+        trials = pd.concat([each for each in (*found, _silent(rows, found)) if len(each)])
         trials = people.stamps(export, trials) if self.files > 1 or export.tool else trials
         for role, column in roles.items():
             self.note(f"Column for {words(role)}", repr(export.header[column]))
@@ -107,6 +103,14 @@ class Gathered:
         reason = trials["reason"].mask(trials["reason"] == "", about["reason"])
         given = about["place"] + starts[trials["model"]]
         return trials.assign(reason=reason, given=given, said=about["said"])
+
+
+def _silent(rows: pd.DataFrame, trials: list[pd.DataFrame]) -> pd.DataFrame:
+    """An excluded trial for each person who has none among `trials`."""
+    heard = np.concatenate([np.zeros(0, np.int32), *(each["person"] for each in trials)])
+    silent = rows[~np.isin(rows["person"], heard)].drop_duplicates("person")
+    reason = silent["reason"].replace("", NO_RESPONSE)
+    return silent.assign(reason=reason, given=np.int32(0), said=0.0, part=np.int16(0))
 
 
 def _spellings(kept: Iterable[object]) -> Iterator[str]:
@@ -170,33 +174,35 @@ def _parts(candidates: list[Candidate], by_row: bool) -> Iterator[tuple[list[Can
 def _described(export: Export, roles: dict[str, int]) -> pd.DataFrame:
     """The export's rows with each one's `row`, `model`, `sheet`, `people`, and any `reason`."""
     study, rows = export.study, export.rows
-    cells = {role: export.codes[:, column] for role, column in roles.items()}
-    blank, sheets = (
-        np.zeros(len(rows), np.int32),
-        {sheet_id(s): i for i, s in enumerate(study.key or [""])},
-    )
-    model = export.each(
-        cells.get("model", blank), lambda c: study.models.get(fold(c), UNKNOWN), np.int32
-    )
-    sheet = export.each(
-        cells.get("sheet", blank), lambda c: sheets.get(sheet_id(c), UNKNOWN), np.int32
-    )
-    names = rows["id"].map({t: t.lower() for t in rows["id"].unique() if t.isalpha()})
-    average = names.isin(_AVERAGES).to_numpy()
-    summary = names.isin((*_TOTALS, "sd") if average.any() else _TOTALS).to_numpy()  # or initials
-    summary = summary if (summary | average).all() else summary | average  # or published means
+
+    def positions(role: str, known: dict[str, int], form: Callable[[str], str]) -> Array:
+        cells = export.codes[:, roles[role]] if role in roles else np.zeros(len(rows), np.int32)
+        return export.each(cells, lambda cell: known.get(form(cell), UNKNOWN), np.int32)
+
+    sheets = {sheet_id(name): index for index, name in enumerate(study.key or [""])}
+    model, sheet = positions("model", study.models, fold), positions("sheet", sheets, sheet_id)
+    summary = _is_summary(rows["id"])
     counts = (~summary).astype(np.int32)
     if "count" in roles:
         counts[~summary] = export.take(~summary).counts(roles["count"])
-    # A last row with text in its first cell alone would pass as an empty selection.
-    *above, last = (bool(re.search(r"[^\w.@-]", t)) for t in export.take(slice(-9, None)).column(0))
-    if (
-        study.is_selection
-        and last
-        and not (any(above) or export.codes[-1, 1:].any() or len(export.header) == 1)
-    ):
+    if study.is_selection and _ends_in_a_note(export):  # or it would pass as an empty selection
         export.exclude(rows.index == len(rows) - 1, "a note below the table")
     export.exclude(summary, "a summary of other rows")
     export.exclude(counts == 0, "the count is 0")
     export.exclude(sheet == UNKNOWN, "invalid: the sheet is not in the key")
     return rows.assign(row=export.row_numbers, model=model, sheet=sheet, people=counts)
+
+
+def _is_summary(ids: "pd.Series[str]") -> Array:
+    """(R,) which rows sum up others. SD alone may be initials, and means may be all there is."""
+    which, distinct = pd.factorize(ids)
+    names = pd.Index([name.lower() for name in distinct], object)
+    average = names.isin(_AVERAGES)
+    total = names.isin((*_TOTALS, "sd") if average.any() else _TOTALS)
+    return np.asarray(total if (total | average).all() else total | average)[which]
+
+
+def _ends_in_a_note(export: Export) -> bool:
+    """Whether the last row has only a first cell, with words where the rows above have ids."""
+    *above, last = (bool(re.search(r"[^\w.@-]", t)) for t in export.take(slice(-9, None)).column(0))
+    return last and not (any(above) or export.codes[-1, 1:].any() or len(export.header) == 1)

@@ -144,11 +144,13 @@ def _claim(export: Export, name: str, texts: Iterable[str] = ("",)) -> Claim:
 
 def _sample(export: Export, column: int) -> dict[str, int]:
     labels = export.study.labels
-    counts = pd.Series(export.codes[:, column]).value_counts().iloc[: 500 + len(labels.lookup)]
-    texts = [export.texts[code] for code in counts.index.tolist()]
+    which, codes = pd.factorize(export.codes[:, column])
+    counts = np.bincount(which)
+    commonest = np.argsort(-counts, kind="stable")[: 500 + len(labels.lookup)]
+    texts = [export.texts[code] for code in codes[commonest].tolist()]
     if not labels.within("\0".join(texts)):
         return {}
-    pairs = zip(texts, counts.tolist(), strict=True)
+    pairs = zip(texts, counts[commonest].tolist(), strict=True)
     return {t: n for t, n in pairs if fold(t) in labels.lookup or not values.is_missing(t)}
 
 

@@ -43,8 +43,8 @@ def adapt(export: Export) -> Export:
     """`export`, recognised by its header as one tool's or as a plain table."""
     below = header_rows(export)
     for repeated in (export.header, *below):  # also where files were joined
-        rows = np.flatnonzero(export.each(export.codes[:, :3], repeated.__contains__).all(axis=1))
-        if same := [row for row in rows.tolist() if tuple(export.row(row)) == repeated]:
+        likely = export.each(export.codes[:, :3], set(repeated).__contains__).all(axis=1)
+        if same := [row for row in np.flatnonzero(likely) if tuple(export.row(row)) == repeated]:
             export = export.take(np.delete(np.arange(len(export)), same))
     export = export if below else _retagged(export)
     is_text = all(map(export.headed, (RESPONSE_ID, _RESPONSE_TYPE)))
