@@ -282,6 +282,16 @@ def test_older_qualtrics_headers_are_read(study, said, top):
     ]
 
 
+@pytest.mark.parametrize("other", ["Age", "1"])
+def test_the_oldest_qualtrics_exports_name_their_columns_in_the_second_row(study, said, other):
+    text = (
+        "V1,V7,V10,Q1,Q2_1,Q2_2,Q2_3\n"
+        f"ResponseID,Status,Finished,{other},Rank-Drink,Rank-Gurgle,Rank-Hula\n"
+        "R_a,0,1,5,1,2,3\nR_b,0,0,5,3,2,1\n"
+    )
+    assert said(study(text)) == [("R_a", [1, 2, 3]), ("R_b", "the survey was not finished")]
+
+
 def test_a_psychopy_loops_twin_columns_are_read_once(study, said):
     text = "question,slider.response,loop.slider.response,participant,psychopyVersion\n"
     assert said(study(text + "a,7,7,p,x\nb,2,2,p,x\n", "rating", {"m": "ab"})) == [("p", [7, 2])]

@@ -416,3 +416,55 @@ def test_where_keeps_the_yes_that_yaml_makes_true(study):
 def test_a_scale_from_one_does_not_exclude_jspsychs_lowest_rating(options):
     text = jspsych(("survey-likert", 0, {"a": 0, "b": 6}, "s1"))
     assert options(text, "rating", {"m": "ab"}, scale=[1, 7]) == [[("s1", [0, 6])]]
+
+
+@pytest.mark.parametrize("header", ["id", "worker_id", "code"])
+def test_where_may_list_the_people_to_keep(study, header):
+    rows = [f"{who},{trial},hula\n" for who in "abc" for trial in (1, 2)]
+    responses = study(f"{header},trial,choice\n" + "".join(rows), "choice", where={header: [*"ab"]})
+    assert (responses.participants, len(responses.trials)) == (("a", "b"), 4)
+
+
+def test_trials_without_an_id_are_not_taken_for_people(study):
+    text = "trial,vpn,choice\n1,a,hula\n2,a,drink\n1,b,hula\n2,b,hula\n"
+    with pytest.raises(InputError, match="'trial' suggests several rows for each person"):
+        study(text, "choice")
+    assert study(text, "choice", columns={"id": "vpn"}).participants == ("a", "b")
+    assert len(study(text, "choice", columns={"id": "none"}).participants) == 4
+
+
+@pytest.mark.parametrize("header", ["trial", "model"])
+def test_each_file_may_be_a_person(study, header):
+    files = [f"{header},choice\n1,hula\n2,{second}\n" for second in ("drink", "hula", "hula")]
+    models = {"1": ASKED, "2": ASKED} if header == "model" else None
+    with pytest.raises(InputError, match=r"columns: \{id: file\}"):
+        study(files, "choice", models)
+    responses = study(files, "choice", models, columns={"id": "file"})
+    assert responses.trials["participant"].tolist() == [0, 0, 1, 1, 2, 2]
+
+
+@pytest.mark.parametrize(
+    ("stem", "backwards"),
+    [
+        ("Rank from worst to best", True),
+        ("Order these from least useful to most useful", True),
+        ("Rank them (1 = least useful)", True),
+        ("Rank from most to least useful", False),
+        ("Rank from 3 (worst) to 1 (best)", False),
+        ("Rank at least two to the best of your ability", False),
+    ],
+)
+def test_ranks_that_start_with_the_worst_are_asked_about(study, said, stem, backwards):
+    text = "id," + ",".join(f"{stem} [{q}]" for q in ("drink", "gurgle", "hula")) + "\np,1,2,3\n"
+    if backwards:
+        with pytest.raises(InputError, match="start with the worst"):
+            study(text)
+        assert study(text, "rating", scale=[1, 3]).kind.name == "rating"
+    assert said(study(text, scale=[1, 3] if backwards else None)) == [("p", [1, 2, 3])]
+
+
+def test_one_person_is_spelt_alike_in_files_with_different_columns(study):
+    files = ["id,choice\n007,hula\n", "id,age,choice\n7,30,drink\n"]
+    with pytest.raises(InputError, match="only in letter case or zeros"):
+        study(files, "choice")
+    assert study(files, "choice", columns={"id": "id"}).participants == ("007", "7")

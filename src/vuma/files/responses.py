@@ -23,7 +23,7 @@ from vuma.files.sheets import as_path
 from vuma.files.surveys.exports import check_size, groups
 from vuma.files.surveys.gather import CARRIED, Gathered
 from vuma.files.surveys.online import adapt_online, check_one_kind, is_online
-from vuma.files.surveys.people import copies
+from vuma.files.surveys.people import SPELT_APART, are_spelt_apart, copies
 from vuma.files.surveys.sources import exports, sources
 from vuma.files.surveys.study import Study
 from vuma.files.surveys.trials import MAX_VALUES, NO_RESPONSE
@@ -216,6 +216,8 @@ def _joined(found: Gathered) -> pd.DataFrame:
         found.note("Repeated downloads", f"{again.sum():,} copies of earlier trials are left out")
         trials = trials[~again]
     if found.files > 1:  # an id is one person in every file, and a row without one is nobody else
+        if "id" not in found.study.columns and are_spelt_apart(set(trials["id"])):
+            raise InputError(f"Across the files, {SPELT_APART} If they differ, set columns.id.")
         unnamed = groups(trials["file"], trials["person"]) * (trials["id"] == "")
         trials["person"] = groups(trials["id"], unnamed)
         trials = trials.fillna(dict.fromkeys(trials.filter(like=CARRIED), ""))

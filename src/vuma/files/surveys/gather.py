@@ -64,7 +64,9 @@ class Gathered:
         parts = list(_parts(candidates, "model" in roles)) if candidates else []
         top = [c for part, _ in parts for c in part if c.claim == max(p.claim for p in part)]
         asked = top[0].asked if top and all(c.asked for c in top) else []
-        taken = used.union(asked, *(c.columns for c in top))
+        # `where` may well list the people to keep, but one value for all tells nobody apart.
+        alike = {c for c in filters if c not in ids and count(export.codes[:, c]) == 1}
+        taken = alike.union(roles.values(), asked, *(c.columns for c in top))
         self.note("Id", people.identify(export, taken, asked))
         is_form = export.names[0] == "timestamp"
         self.note("Tool", export.tool or ("Google Forms" if is_form else "a plain table"))

@@ -13,12 +13,14 @@ from vuma.files.surveys.exports import Array, Export, count, groups
 from vuma.files.surveys.tools import RESPONSE_ID
 from vuma.files.surveys.values import MISSING, is_time
 
+SPELT_APART = "some ids differ only in letter case or zeros. Spell one person's id alike."
 _NO_IDS = ("timestamp", "date", "age", "gender", "sex", "condition", "trial", "model")
 _ABSENT = MISSING | {"-99", "?", "<na>", "n.a.", "missing", "unknown", "anonymous"}
 _OCCASION = (
     r".*\b(model|sheet|trial|round|block|phase|session|wave|visit|day|time|game|step|rep|"
     r"repetition)(num|number|no|nr|index)?\b.*"
 )
+_TRIAL = r"(trial|round|rep|repetition) ?(num|number|no|nr|index)?"
 _PERSONAL = re.compile(r"(p|pp|s|vp|sub|subj|subject|participant|person)\W*\d+|(?=.*\d)[\w -]{12,}")
 _OF_A_STIMULUS = re.compile(
     r"(stim|stimulus|item|trial|image|img|picture|problem|scenario|vignette|env|environment)\W*\d+"
@@ -55,8 +57,8 @@ def _response_id(export: Export) -> list[int]:
 def id_candidates(export: Export) -> list[int]:
     """The column that the config calls the id, or else those that are headed like one."""
     if name := export.study.columns.get("id"):
-        is_none = fold(name) == "none" and export.find(name) is None
-        return [] if is_none else [export.named(name, "columns.id")]
+        is_no_column = fold(name) in ("none", "file") and export.find(name) is None
+        return [] if is_no_column else [export.named(name, "columns.id")]
     found, labels = id_columns(export, VISIT, ACCOUNT), export.study.labels.lookup
     return _response_id(export) or [c for c in found if fold(export.header[c]) not in labels]
 
@@ -68,11 +70,15 @@ def identify(export: Export, used: Collection[int], asked: list[int]) -> str:
     """
     rows, by_question = export.rows, bool(asked) and not export.is_log
     alone = export.name[-1].isalpha()  # the study's only file
-    unit = "session" if export.is_log else "file" if asked else "row"
+    named = fold(export.study.columns.get("id", ""))
+    by_file = by_question or named == "file"
+    unit = "file" if by_file else "session" if export.is_log else "row"
     column = _choose(export, used, asked, f"each {unit} is a person")
     cells = np.zeros(len(export), np.int32) if column is None else _known(export, column)
     if column is None and by_question and alone:
         raise export.error("a file with a row per question needs a column 'participant'.")
+    if column is None and unit == "row" and not named:
+        _check_no_further_trials(export, alone)
     rounded = export.each(cells, _ROUNDED.fullmatch)
     if count(cells[rounded]) < count(rows["unit"][rounded]) or (rounded.any() and not alone):
         cause = "a spreadsheet rounded the ids, so people would be merged. Export them as text."
@@ -83,8 +89,21 @@ def identify(export: Export, used: Collection[int], asked: list[int]) -> str:
         lost = (cells if several else export.codes[:, column]) == 0
         export.exclude(lost, "invalid: the id is empty")
     rows["id"] = pd.Series(np.array(export.texts, object)[cells], dtype=object)
-    rows["person"] = groups(np.where(cells, cells, -1 - rows["file" if by_question else "unit"]))
+    rows["person"] = groups(np.where(cells, cells, -1 - rows["file" if by_file else "unit"]))
     return f"none, so each {unit} is a person" if column is None else repr(export.header[column])
+
+
+def _check_no_further_trials(export: Export, alone: bool) -> None:
+    """Ask before each row counts as a person, if a column suggests that people have several."""
+    file = export.rows["file"]
+    for column in () if _is_stamped(export) else export.headed(_TRIAL + "|model" * (not alone)):
+        if count(file, export.codes[:, column]) > count(file):
+            units = {"none": "row"} if alone else {"file": "file", "none": "row"}
+            raise export.ask(
+                f"{export.header[column]!r} suggests several rows for each person, but no column "
+                "is headed like an id. Name it under columns.id, or else say who gave the rows.",
+                [(f"each {u} is a person", {"columns": {"id": name}}) for name, u in units.items()],
+            )
 
 
 def _choose(export: Export, used: Collection[int], asked: list[int], without: str) -> int | None:
@@ -117,8 +136,8 @@ def _choose(export: Export, used: Collection[int], asked: list[int], without: st
     ids = [export.texts[code] for code in pd.unique(cells[best]) if code]
     if rivals := list(filter(disagrees, others)):
         cause = "several columns could be the id, and they give different people."
-    elif len({sheet_id(i) if len(ids) < 10_000 else i.casefold() for i in ids}) < len(ids):
-        cause = "some ids differ only in letter case or zeros. Spell one person's id alike."
+    elif are_spelt_apart(ids):
+        cause = SPELT_APART
     elif _repeats_oddly(export, best, people[best], asked, best in usual):
         cause = f"is the column {export.header[best][:60] or best + 1!r} the id? Its values repeat."
     else:
@@ -126,6 +145,11 @@ def _choose(export: Export, used: Collection[int], asked: list[int], without: st
     options = {export.header[c]: f"{count(people[c]):,} people" for c in (best, *rivals)}
     options["none"] = without
     raise export.ask(cause, [(about, {"columns": {"id": c}}) for c, about in options.items() if c])
+
+
+def are_spelt_apart(ids: Collection[str]) -> bool:
+    """Whether two of these distinct `ids` may be one person's, as p1 and P1, or 007 and 7."""
+    return len(set(map(sheet_id if len(ids) < 10_000 else str.casefold, ids))) < len(ids)
 
 
 def _repeats_oddly(export: Export, column: int, who: Array, asked: list[int], usual: bool) -> bool:

@@ -1,12 +1,13 @@
 """Which candidate holds the responses. Exactly one must be sound, or else the user is asked."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 
-from vuma.cells import doubtful_thousand, fold, number
+from vuma.cells import doubtful_thousand, fold, number, words
 from vuma.errors import InputError
 from vuma.files.surveys import values
 from vuma.files.surveys.exports import Export, count, groups
@@ -17,6 +18,10 @@ _ADVICE = {
     "Qualtrics": " Export choice text rather than numeric values.",
     "jsPsych": " For buttons, save the trial's `choices` with its data.",
 }
+_BACKWARDS = re.compile(
+    r"(?<!\bat )\b(worst|least)( \w+){0,3} to (?!1 )(\w+ ){0,2}(best|most)\b"
+    r"|\b1 ((is|being|for|the) )*(worst|least)\b"
+)
 _MEANING = {
     "rank": "ranks, with 1 for the best",
     "rating": "ratings, with the highest for the best",
@@ -118,6 +123,12 @@ def _other_kind(reading: Reading, named: bool) -> InputError | None:
     unsaid = not (named or study.scale or study.says(candidate.name))
     if study.kind.measures and unsaid and candidate.name and value[value < np.inf].median() > 100:
         return export.error(f"are {candidate} times? If they are ratings, give their `scale`.")
+    if study.is_rank and _BACKWARDS.search(words(candidate.name)):
+        turned = [("if the highest is the best", {"response": "rating", "scale": [1, size]})]
+        return export.ask(
+            f"do {candidate} start with the worst? Ranks and orderings must start with the best.",
+            [*turned * (not candidate.is_list), ("if the best is first", {"scale": [1, size]})],
+        )
     if not (other := _by_marks(reading) or _by_order(reading, unsaid)):
         return None
     scale = [0, 1] if other not in ("rank", "rating") and not study.is_rank else [1, size]
