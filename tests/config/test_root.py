@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from vuma.config.base import Section
+from vuma.config.responses import ResponseFile
 from vuma.config.root import load_config
 from vuma.errors import InputError
 from vuma.pipeline.home import HOME
@@ -31,6 +32,9 @@ def load(text):
         ("norms: ['gone.py:mine']", ["norms", "no gone.py"]),
         ("models: {a: gone.csv}", ["models.a", "no gone.csv"]),
         ("models: {a: results/a.csv}", ["models.a", "overwrite"]),
+        ("limiting_cases: {priors: {0.1: 0.9}}", ["priors", "start, stop, step"]),
+        ("models: {a: ~gone.csv}", ["models.a", "no ~gone.csv"]),
+        ("participants: {a: {where: {day: }}}", ["participants.a.where.day: takes what a cell"]),
         ("limiting_cases: {priors: [0.5, 1]}", ["limiting_cases.priors", "less than 1"]),
         (
             "limiting_cases: {priors: {start: 0.5, stop: 0.6, by: 1}}",
@@ -74,3 +78,13 @@ def test_data_files_belong_to_a_norm_that_is_used(tmp_path, monkeypatch):
     (tmp_path / "data.csv").touch()
     with pytest.raises(InputError, match=r"\(surprise\), not suprise"):
         load_config({"norms": "mine.py:surprise", "own_norms": {"suprise": {"files": "data.csv"}}})
+
+
+@pytest.mark.parametrize("count", ["1E6", "1e+6", "1.0e6", "1_000_000"])
+def test_a_count_may_have_an_exponent(count):
+    assert load(f"seed: {count}").seed == 10**6
+
+
+def test_where_takes_a_date_as_it_was_typed():
+    study = {"file": __file__} | yaml.safe_load("where: {day: 2031-05-06, block: [2, yes]}")
+    assert ResponseFile.model_validate(study).where == {"day": ["2031-05-06"], "block": [2, True]}

@@ -99,7 +99,8 @@ def _number(value: Any) -> Any:
     if isinstance(value, bool):
         raise ValueError(f"takes a number, not {str(value).lower()}")
     # YAML reads 1e6 as a string.
-    return float(value) if isinstance(value, str) and re.fullmatch(r"[\d.]+e\d+", value) else value
+    is_power = isinstance(value, str) and re.fullmatch(r"\d+\.?\d*[eE]\+?\d+", value)
+    return float(value) if is_power else value
 
 
 def _probability(value: float) -> float:

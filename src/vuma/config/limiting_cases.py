@@ -27,7 +27,7 @@ class LimitingCases(Titled):
         if not isinstance(given, dict):
             return given
         # In decimals, or 0.5 + 11 * 0.005 would not be 0.555.
-        start, stop, step = (Decimal(str(value)) for _, value in PriorSteps(**given))
+        start, stop, step = (Decimal(str(value)) for _, value in PriorSteps.model_validate(given))
         if start > stop:
             raise ValueError("needs a start no higher than its stop")
         return [float(start + i * step) for i in range(int((stop - start) / step) + 1)]

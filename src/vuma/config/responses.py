@@ -1,5 +1,6 @@
 """The keys that say where a study's responses are, and how to read them."""
 
+from datetime import date
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -28,6 +29,15 @@ def _scale(given: Any) -> Any:
     return given
 
 
+def _cell(given: Any) -> Any:
+    if given is None or isinstance(given, list | dict):
+        raise ValueError("takes what a cell holds, or a list of that. An empty cell is ''")
+    return str(given) if isinstance(given, date) else given  # which YAML makes of 2031-05-06
+
+
+Cell = Annotated[bool | int | float | str, BeforeValidator(_cell)]
+
+
 class LogColumns(Section):
     """The headers of a log of games."""
 
@@ -50,7 +60,7 @@ class ResponseFile(Section):
     columns: Columns = Field(default_factory=Columns)
     key: UserFile | None = None
     scale: Annotated[list[float] | list[str], BeforeValidator(_scale)] | None = None
-    where: dict[str, Sweep[bool | int | float | str]] = Field(default_factory=dict)
+    where: dict[str, Sweep[Cell]] = Field(default_factory=dict)
     condition: str | None = None
     covariates: Annotated[list[str], BeforeValidator(as_list)] = Field(default_factory=list)
     sequence: LogColumns | None = None

@@ -23,7 +23,7 @@ from vuma.studies.design.constraints import environment_names
 
 
 class Figures(Section):
-    dpi: Count = Field(default=200, ge=50, le=1200)
+    dpi: Count = Field(default=200, le=1200)
     font_size: float = Field(default=9, ge=4, le=24)
 
 
@@ -39,7 +39,7 @@ class Config(Titled):
     seed: Whole = SEED
     norms: Norms = list(NELSON)
     own_norms: dict[str, OwnNorm] = {}  # by the name of the function
-    reference_trials: Count = Field(REFERENCE_TRIALS, ge=100, le=2_000_000)
+    reference_trials: Count = Field(REFERENCE_TRIALS, le=2_000_000)
     figures: Figures = Figures()
 
     models: Named[ModelSource] = {}

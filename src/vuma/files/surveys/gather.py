@@ -198,7 +198,7 @@ def _described(export: Export, roles: dict[str, int]) -> pd.DataFrame:
 def _is_summary(ids: "pd.Series[str]") -> Array:
     """(R,) which rows sum up others. SD alone may be initials, and means may be all there is."""
     which, distinct = pd.factorize(ids)
-    names = pd.Index([name.lower() for name in distinct], object)
+    names = pd.Index([name.lower() for name in distinct], dtype=object)
     average = names.isin(_AVERAGES)
     total = names.isin((*_TOTALS, "sd") if average.any() else _TOTALS)
     return np.asarray(total if (total | average).all() else total | average)[which]

@@ -44,7 +44,9 @@ def adapt(export: Export) -> Export:
     below = header_rows(export)
     for repeated in (export.header, *below):  # also where files were joined
         likely = export.each(export.codes[:, :3], set(repeated).__contains__).all(axis=1)
-        if same := [row for row in np.flatnonzero(likely) if tuple(export.row(row)) == repeated]:
+        if same := [
+            row for row in np.flatnonzero(likely).tolist() if tuple(export.row(row)) == repeated
+        ]:
             export = export.take(np.delete(np.arange(len(export)), same))
     export = export if below else _retagged(export)
     is_text = all(map(export.headed, (RESPONSE_ID, _RESPONSE_TYPE)))
