@@ -165,7 +165,7 @@ def test_a_theorem_is_given_exactly_where_two_norms_never_disagree(hypotheses, a
 
 def test_nelsons_design_cannot_tell_probability_gain_from_impact(pytestconfig):
     model = read_model(pytestconfig.rootpath / "resources/nelson2005/vuma_experiment.csv")
-    table = separations(model, FIVE, 2005).sort_values("separation")
+    table = separations({"m": model}, FIVE, 2005).sort_values("separation")
     assert table.iloc[0].tolist()[:3] == ["probability_gain", "impact", 0]
     assert table.separation.iloc[1] == pytest.approx(38.6, abs=0.5)  # 3 SE of the reference sample
 
@@ -203,7 +203,7 @@ def test_a_norm_without_a_scale_is_refused_in_a_design_and_left_out_for_a_model(
     model = BeliefModel(
         ("g", "f"), ("a", "b"), answers, [0.5, 0.5], yes_or_no([[0, 0.1], [0.1, 0.9]])
     )
-    assert separations(model, norms, 1, 1_000).norm_b.tolist() == ["diagnosticity"]
+    assert separations({"m": model}, norms, 1, 1_000).norm_b.tolist() == ["diagnosticity"]
 
 
 @pytest.mark.parametrize(
@@ -228,4 +228,4 @@ def test_no_environment_of_a_set_is_idle():
     norms = ["information_gain", "probability_gain"]
     design = optimise(norms, Constraints(questions=2, environments=3, step=0.1), 1, **QUICK)
     for model in design.models.values():
-        assert separations(model, norms, 1, 1_000).separation[0] > 0.7 * design.score
+        assert separations({"m": model}, norms, 1, 1_000).separation[0] > 0.7 * design.score

@@ -22,7 +22,7 @@ def design():
 def test_a_design_sets_the_payoffs_against_probability_gain(design):
     assert design.score > 60
     assert vuma.score(design.model, NORMS).idxmax().nunique() == 2
-    assert separations(design.model, NORMS, 1, 2000).separation.tolist() == [design.score]
+    assert separations({"m": design.model}, NORMS, 1, 2000).separation.tolist() == [design.score]
 
 
 def test_a_design_without_payoffs_cannot_compare_utility_gain():

@@ -9,7 +9,7 @@ from vuma.beliefs import BeliefModel
 from vuma.errors import InputError
 from vuma.norms.catalogue import NormLike
 from vuma.studies.design.power import power
-from vuma.studies.design.separation import separations_by_set
+from vuma.studies.design.separation import separations
 
 
 def assess(
@@ -26,7 +26,7 @@ def assess(
     except InputError as error:
         raise InputError(f"For the model {name}: {error}") from None
     choices = plan.get("response") == "choice"
-    tables["separation"] = separations_by_set(models, norms, seed, reference_trials, choices)
+    tables["separation"] = separations(models, norms, seed, reference_trials, choices)
     for table in tables.values():
         table.insert(0, "model", name)
     return tables

@@ -107,25 +107,13 @@ def design_scales(
 
 
 def separations(
-    model: BeliefModel,
-    norms: Norms,
-    seed: int,
-    reference_trials: int = REFERENCE_TRIALS,
-    choices: bool = False,
-) -> pd.DataFrame:
-    """The separation of each pair of `norms` by any model, without those that have no scale."""
-    table = separations_by_set({"": model}, norms, seed, reference_trials, choices)
-    return table[COLUMNS]
-
-
-def separations_by_set(
     models: Mapping[str, BeliefModel],
     norms: Norms,
     seed: int,
     reference_trials: int = REFERENCE_TRIALS,
     choices: bool = False,
 ) -> pd.DataFrame:
-    """Each pair's separation in the `environment` where it is largest, if there are several."""
+    """Each pair's largest separation in any `environment`, without norms that have no scale."""
 
     @cache
     def scales(shape: Shape, payoffs: Payoffs | None) -> Scales:
