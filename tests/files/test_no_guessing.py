@@ -468,3 +468,8 @@ def test_one_person_is_spelt_alike_in_files_with_different_columns(study):
     with pytest.raises(InputError, match="only in letter case or zeros"):
         study(files, "choice")
     assert study(files, "choice", columns={"id": "id"}).participants == ("007", "7")
+
+
+def test_a_long_number_in_a_header_is_no_place(study, said):
+    text = "id,first,second,third,203105060900\np,hula,drink,gurgle,x\n"
+    assert said(study(text)) == [("p", [2, 3, 1])]

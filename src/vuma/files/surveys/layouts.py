@@ -1,6 +1,5 @@
 """Every place in a table that could hold the responses: grids, rows of questions, and lists."""
 
-import math
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -256,7 +255,7 @@ def _places(export: Export, columns: Iterable[int]) -> dict[str, dict[int, int]]
     places: dict[str, dict[int, int]] = {}
     for column in columns:
         parts = words(export.titles[column]).split()
-        if numbered := [i for i, word in enumerate(parts) if math.isfinite(values.rank(word))]:
+        if numbered := [i for i, word in enumerate(parts) if values.rank(word) < 10_000]:
             place = int(values.rank(parts.pop(numbered[-1])))
             places.setdefault(" ".join(parts), {})[column] = place
     return {
