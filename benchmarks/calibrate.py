@@ -1,8 +1,10 @@
 """How often the analysis of participants is right, in simulated studies: the manual's tables.
 
-    python benchmarks/calibrate.py [verdicts] [conditions] [intervals] [--studies N]
+    python benchmarks/calibrate.py [verdicts] [conditions] [blends] [intervals]
+        [--studies N] [--kinds rank choice rating selection]
 
-Half of each row's studies have order noise and half softmax noise; the analysis weighs both.
+Half of each row's studies have order noise and half softmax noise; the analysis weighs both. In
+place of softmax, ratings and selections come from a model that the analysis lacks.
 """
 
 import argparse
@@ -11,17 +13,25 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
+from scipy.optimize import brentq
+from scipy.special import erf
+from simulated_people import blenders
 
-from vuma.behaviour.contrasts import difference
+from vuma.behaviour.blocks import distinct_rankings
 from vuma.behaviour.groups import Groups, Likeness
-from vuma.behaviour.kinds import CHOICE, RANK
+from vuma.behaviour.kinds import CHOICE, KINDS, RANK, RATING, SELECTION
 from vuma.behaviour.noise_models import noise_models
 from vuma.behaviour.simulation import simulate
 from vuma.behaviour.verdict import fit_populations, judge_simulated, simulated_evidence
+from vuma.beliefs import BeliefModel
+from vuma.norms.catalogue import resolve
 from vuma.scoring import usefulness_in
 from vuma.studies.design.constraints import Constraints
 from vuma.studies.design.optimise import optimise
-from vuma.studies.intervals import share_intervals
+from vuma.studies.intervals import estimated_shares
+from vuma.studies.participants.estimates import Pairs
+from vuma.studies.participants.fitting import FittedStudy
+from vuma.studies.participants.stimuli import Stimuli
 
 NORMS = ["diagnosticity", "information_gain", "probability_gain", "impact"]
 SHAPES = [(4, 2, 2), (5, 3, 2), (6, 2, 3)]  # questions, hypotheses, answers
@@ -34,6 +44,18 @@ POPULATIONS = [
     (100, 0.2, [1, 0, 0, 0]),
     (100, 0.2, [0, 0, 0, 1]),
 ]
+# People, the share who follow the first of two norms, and their noise. Then what is compared.
+CONDITIONS = [
+    (60, 0.5, 0.3),
+    (60, 0.5, 0.3),
+    (60, 0.5, 0.15),
+    (60, 0.5, 0.45),
+    (60, 0.7, 0.3),
+    (60, 0.3, 0.3),
+    (20, 1, 0.3),
+    (200, 1, 0.3),
+]
+_BETWEEN, _WITHIN = [(0, 1), (2, 3), (6, 7), (4, 5)], [(0, 1), (2, 3), (4, 0), (4, 5)]
 _SITUATIONS = ["Unlisted order", "Order shown", "Equal shares", "Found, order", "Found, softmax"]
 
 
@@ -52,10 +74,37 @@ class Design:
         """Studies (E, N) of people who follow norms, or all the one `rule` in their place."""
         stimuli = rule or self.stimuli
         (responding,) = noise_models(model, stimuli, [noise])
-        people = simulate(rng, self.kind, responding, stimuli, follows)
-        blocks = [replace(b, usefulness=self.stimuli[b.offer]) for b in people.sample.blocks]
+        people = simulate(rng, CHOICE if self.kind.single else RANK, responding, stimuli, follows)
+        blocks = people.sample.blocks
+        if self.kind in (RATING, SELECTION):
+            blocks = self._on_a_scale(rng, blocks, np.concatenate(follows), noise, model)
+        blocks = [replace(b, usefulness=self.stimuli[b.offer]) for b in blocks]
         blocks = [b.take(np.arange(len(b.trial)).repeat(self.repeats)) for b in blocks]
-        return replace(people, sample=replace(people.sample, blocks=blocks))
+        return replace(people, kind=self.kind, sample=replace(people.sample, blocks=blocks))
+
+    def _on_a_scale(self, rng, blocks, follows, noise, model):
+        """Ratings from 1 to 5, or selections, by people who each use the scale in their own way.
+
+        With order noise, ties fall at random in a ranking. Otherwise people see usefulness with
+        normal errors (Thurstone, 1927), so close values tie, which the analysis does not assume.
+        """
+        values = np.array([block.usefulness[0] for block in blocks])  # (T, K, Q)
+        errors = [_normal_error(own, noise) for own in values.swapaxes(0, 1)]
+        values = (values - values.mean(-1, keepdims=True)) / np.array(errors)[:, None]
+        values = np.pad(values, ((0, 0), (0, 1), (0, 0)))
+        spread = np.sqrt(1 + values.var((0, 2)))[follows, None]
+        lenience, reach = rng.normal(0, 0.4, spread.shape), rng.uniform(0.7, 1.5, spread.shape)
+        for block, own in zip(blocks, values, strict=True):
+            felt = rng.standard_normal(own[follows].shape)
+            if model == "order":
+                places = block.rankings[block.response].astype(int) - 1
+                felt = np.take_along_axis(-np.sort(felt), places, axis=1)
+            else:
+                felt = (own[follows] + felt) / spread
+            felt = felt * reach + lenience
+            given = (felt > 0) * 1.0 if self.kind.marks else felt.round().clip(-2, 2)
+            rankings, response = distinct_rankings(self.kind.ranks(given), np.arange(len(given)))
+            yield replace(block, rankings=rankings, response=response)
 
     def leaders(self, rng, people):
         return judge_simulated(rng, people, self.groups, self.noises).leader
@@ -72,21 +121,29 @@ class Design:
                 (-np.arange(q) if shown else rng.permutation(q))[None, None] * 1.0 for q in sizes
             ]
             matches = [
-                self.kind.matches(self.kind.predict(own), self.kind.predict(each))
+                RANK.matches(self.kind.predict(own), self.kind.predict(each))
                 for own, each in zip(rule, self.stimuli, strict=True)
             ]
             if not np.all(matches, axis=0).any():
                 return rule
         return None
 
-    def draws(self, rng, people):
-        """Draws (D, E, G + 1) of the shares, as the analysis of a real study takes them."""
+    def fit(self, rng, people):
+        """The shares (3, E, G + 1) and who follows what (N, G + 1), as in a real study."""
         evidence = simulated_evidence(people, self.groups, self.noises)
         fitted = fit_populations(rng, evidence, self.groups, people.study, people.counts)
-        return fitted.draws(self.groups)
+        shares = estimated_shares(fitted.draws(self.groups), np.bincount(people.study)[:, None])
+        return shares, fitted.membership(evidence, self.groups, people.study)
 
 
-def designs(seed=2027):
+def _normal_error(values, noise):
+    """The standard deviation of errors in `values` (T, Q) that gives this `noise`."""
+    gaps = (values[..., None] - values[:, None]).ravel()
+    gaps = gaps[gaps > 1e-9]
+    return np.exp(brentq(lambda log: erf(gaps / 2 / np.exp(log)).mean() - (1 - noise), -30, 30))
+
+
+def designs(kinds, seed=2027):
     """For each kind of response and number of trials, an optimised design of each shape."""
     found = defaultdict(list)
     for shape in SHAPES:
@@ -94,9 +151,10 @@ def designs(seed=2027):
         plan = {"searches": 1, "sweeps": 20, "reference_trials": 20_000}
         models = [optimise(NORMS, limits, seed=seed + t, **plan).model for t in range(TRIALS)]
         stimuli = [usefulness_in(model, NORMS) for model in models]
-        for kind, trials in product((RANK, CHOICE), (1, TRIALS)):
-            found[kind.name, trials].append(Design(kind, stimuli[:trials]))
-        found["rank", "1, copied 5 times"].append(Design(RANK, stimuli[:1], repeats=5))
+        for kind, trials in product(kinds, (1, TRIALS)):
+            found[kind, trials].append(Design(KINDS[kind], stimuli[:trials]))
+        if "rank" in kinds:
+            found["rank", "1, copied 5 times"].append(Design(RANK, stimuli[:1], repeats=5))
     return found
 
 
@@ -135,26 +193,59 @@ def coverage(rng, design, people, noise, shares, studies):
         truth = truth / truth.sum()
         role = rng.choice(len(truth), (len(roles), people), p=truth)
         simulated = design.people(rng, np.take_along_axis(roles, role, axis=1), noise, model)
-        low, high = share_intervals(design.draws(rng, simulated), people)
+        (_, low, high), _ = design.fit(rng, simulated)
         place = np.append(groups.group, groups.random)[roles]
         low, high = (np.take_along_axis(end, place, axis=1) for end in (low, high))
         covered.append(((low <= truth) & (truth <= high))[:, [0, 1, -1]])
     return np.concatenate(covered)
 
 
-def differences(rng, design, shares, noises, studies):
-    """Whether two conditions of 60, split between two norms, were found to differ in the first."""
+def differences(rng, design, studies):
+    """Whether conditions were found to differ in the first norm's share: between, then within.
+
+    Studies come in twos, of the same norms. One's conditions are set against the other's, and
+    against its own.
+    """
     found = []
     for model in ("order", "softmax"):
-        pairs = rng.permuted(np.tile(design.groups.distinct, (studies // 2, 1)), axis=1)[:, :2]
-        draws = []
-        for share, noise in zip(shares, noises, strict=True):
-            follows = np.take_along_axis(pairs, (rng.random((len(pairs), 60)) > share) * 1, axis=1)
-            drawn = design.draws(rng, design.people(rng, follows, noise, model))
-            draws.append(drawn[:, np.arange(len(pairs)), design.groups.group[pairs[:, 0]]])
-        _, low, high = difference(rng, *draws)
-        found += list((low > 0) | (high < 0))
-    return found
+        norms = rng.permuted(np.tile(design.groups.distinct, (studies // 4, 1)), axis=1)
+        norms, leaning = norms[:, :2].repeat(2, 0), rng.random((studies // 4 * 2, 200))
+        fits = []
+        for people, share, noise in CONDITIONS:
+            follows = np.take_along_axis(norms, (leaning[:, :people] > share) * 1, axis=1)
+            shares, own = design.fit(rng, design.people(rng, follows, noise, model))
+            fits.append((shares, np.split(own, len(norms))))
+        for study, group in enumerate(design.groups.group[norms[:, 0]]):
+            for (a, b), other in [*product(_BETWEEN, [study ^ 1]), *product(_WITHIN, [study])]:
+                own = fits[a][1][study], fits[b][1][other]
+                side = np.arange(2).repeat(list(map(len, own)))
+                person = np.arange(len(side)) % (len(own[0]) if other == study else len(side))
+                pairs = Pairs(side, person, np.vstack(own), np.ones_like(side))
+                shares = np.stack([fits[a][0][:, study], fits[b][0][:, other]], axis=1)
+                _, low, high = pairs.of_fits(shares)[:, 0, group]
+                found.append(low > 0 or high < 0)
+    return np.reshape(found, (-1, len(_BETWEEN) + len(_WITHIN)))
+
+
+def blend_differences(rng, within, rise, heat):
+    """Whether two conditions of 40 people, with 20 random puzzles each, differ in efficiency and
+    in weight. In the second, weights `rise` by so much, and temperatures by the factor `heat`."""
+    pair, answers = ["information_gain", "positive_test"], (("yes", "no"),) * 4
+    models = {
+        str(n): BeliefModel((*"ab",), (*"wxyz",), answers, prior, np.stack([yes, 1 - yes], -1))
+        for n, prior, yes in zip(
+            range(20), rng.dirichlet([3, 3], 20), rng.random((20, 4, 2)), strict=True
+        )
+    }
+    who, second = np.arange(80) % (40 if within else 80), np.arange(80) >= 40
+    weight = 0.8 * rng.beta(4, 1.5, 80)[who] + rise * second
+    temperature = rng.lognormal(np.log(0.07), 0.5, 80)[who] * heat**second
+    responses = blenders(rng, models, pair, weight, temperature, who)
+    trials = responses.trials.assign(condition=np.tile(second, len(models)).astype(str))
+    stimuli = Stimuli(replace(responses, trials=trials), models)
+    study = FittedStudy(stimuli, resolve(pair), 0, None, "sum", None, pair)
+    rows = study.conditions.contrast_table().query("norm == 'information_gain'")
+    return (rows.low > 0) | (rows.high < 0)
 
 
 def row(*cells):
@@ -163,9 +254,12 @@ def row(*cells):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tables", nargs="*", default=["verdicts", "conditions", "intervals"])
+    tables = ["verdicts", "conditions", "blends", "intervals"]
+    parser.add_argument("tables", nargs="*", default=tables)
+    parser.add_argument("--kinds", nargs="+", default=list(KINDS), choices=list(KINDS))
     parser.add_argument("--studies", type=int, default=200, help="for each design and row")
-    options, rng, found = parser.parse_args(), np.random.default_rng(2027), designs()
+    options, rng = parser.parse_args(), np.random.default_rng(2027)
+    found = designs(options.kinds) if options.tables != ["blends"] else {}
     if "verdicts" in options.tables:
         for (kind, trials), shapes in found.items():
             rates = [verdict_rates(rng, design, options.studies) for design in shapes]
@@ -173,10 +267,19 @@ def main():
             cells = (f"{np.mean(m):.1%} ({min(m):.0%} to {max(m):.0%})" for m in means.values())
             row(kind, trials, *cells)
     if "conditions" in options.tables:
-        cases = [((0.5, 0.5), (0.3, 0.3)), ((0.5, 0.5), (0.15, 0.45)), ((0.7, 0.3), (0.3, 0.3))]
-        for (kind, trials), shapes in list(found.items())[:4]:
-            rates = [[differences(rng, d, *c, options.studies // 5) for d in shapes] for c in cases]
-            row(kind, trials, *(f"{np.mean(rate):.0%}" for rate in rates))
+        for (kind, trials), shapes in found.items():
+            if kind in ("rank", "choice") and shapes[0].repeats == 1:
+                rates = np.vstack([differences(rng, d, options.studies // 6) for d in shapes])
+                row(kind, trials, *(f"{rate:.0%}" for rate in rates.mean(0)))
+    if "blends" in options.tables:
+        for within in (False, True):
+            rates = [
+                np.mean(
+                    [blend_differences(rng, within, *c) for _ in range(options.studies // 2)], 0
+                )
+                for c in [(0, 1), (0, 3), (0.2, 1)]
+            ]
+            row("within" if within else "between", *(f"{x:.0%}" for x in np.ravel(rates, "F")))
     if "intervals" in options.tables:
         for (people, noise, shares), ((kind, trials), shapes) in product(
             POPULATIONS, found.items()

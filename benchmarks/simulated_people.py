@@ -2,11 +2,13 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from vuma.behaviour.kinds import KINDS
 from vuma.behaviour.noise import Followers
 from vuma.behaviour.noise_models import noise_models
 from vuma.behaviour.trials import Offer, Responses
+from vuma.scoring import usefulness_of
 
 
 def responses_of(kind, given):
@@ -36,3 +38,14 @@ def respond(rng, usefulness, follows, noise, kind="rank", model="order"):
     who = Followers(np.zeros_like(follows), follows, level)
     ranked = responding.order(rng, usefulness, who) + 1.0
     return {"rank": ranked, "rating": -ranked // 2, "choice": (ranked == 1) * 1.0}[kind]
+
+
+def blenders(rng, models, pair, weight, temperature, who=None):
+    """Choices by a softmax of two norms' shares of their sums, each row with its own `weight`."""
+    who, given = np.arange(len(weight)) if who is None else who, {}
+    for name, model in models.items():
+        first, second = (row / row.sum() for row in usefulness_of(model, pair))
+        value = np.outer(weight, first) + np.outer(1 - weight, second)
+        chosen = rng.multinomial(1, softmax(value / temperature[:, None], axis=1))
+        given[name] = model.questions, who, chosen
+    return responses_of("choice", given)

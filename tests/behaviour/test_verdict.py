@@ -5,7 +5,8 @@ import pytest
 from calibrate import Design, coverage
 
 from vuma.behaviour.kinds import CHOICE, RANK
-from vuma.studies.intervals import share_intervals
+from vuma.behaviour.verdict import weigh_leads
+from vuma.studies.intervals import estimated_shares
 
 # Four norms, each with an order of its own, but only two best questions.
 VALUES = np.array([[[9.0, 3, 5, 1], [8, 1, 2, 4], [2, 7, 1, 5], [4, 9, 6, 2]]])
@@ -44,6 +45,20 @@ def test_equal_shares_seldom_and_random_responders_never_give_a_leader(design):
     assert not design.named(rng, design.people(rng, follows[:30] * 0 - 1, 0.3, "order")).any()
 
 
+@pytest.mark.parametrize(
+    ("leads", "weight", "outcome"),
+    [
+        ([1, 0.5], 0.9, "depends on the noise model"),
+        ([1, 0.5], 0.995, "leader"),
+        ([0.991, 0.5], 0.995, "no leader"),
+        ([0.5, 1], 0.995, "no leader"),
+    ],
+)
+def test_a_lead_depends_on_the_noise_model_only_if_neither_is_ruled_out(leads, weight, outcome):
+    by_model = np.array([[[lead, 1 - lead]] for lead in leads])
+    assert weigh_leads(by_model, np.array([[weight], [1 - weight]]))[1].tolist() == [outcome]
+
+
 @pytest.mark.parametrize("repeats", [1, 5])
 def test_intervals_cover_even_if_people_copy_their_own_ranking(repeats):
     design = Design(RANK, [VALUES], repeats)
@@ -53,7 +68,7 @@ def test_intervals_cover_even_if_people_copy_their_own_ranking(repeats):
 
 def test_an_interval_reaches_0_if_a_few_draws_leave_the_group_empty():
     second = np.random.default_rng(5).beta(20, 60, 4_000)
-    assert share_intervals(np.column_stack([1 - second, second]), 100)[0][1] > 0.1
+    assert estimated_shares(np.column_stack([1 - second, second]), 100)[1, 1] > 0.1
     second[:6] = 0.004
-    low, high = share_intervals(np.column_stack([1 - second, second]), 100)
+    _, low, high = estimated_shares(np.column_stack([1 - second, second]), 100)
     assert (low[1], high[0]) == (0, 1)

@@ -17,8 +17,7 @@ from numpy.typing import NDArray
 
 from vuma.behaviour.blocks import Block, add_up, distinct_rows, earlier
 from vuma.behaviour.kinds import Kind
-from vuma.behaviour.noise import Indices, NoiseModel
-from vuma.behaviour.order import log_chance
+from vuma.behaviour.noise import Indices, NoiseModel, log_chance
 from vuma.beliefs import Floats
 
 HABITS = np.array([0, 1 / 3, 0.99])

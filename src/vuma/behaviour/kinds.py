@@ -7,10 +7,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import comb
 
-from vuma.behaviour.noise import Followers, Indices, NoiseModel
-from vuma.behaviour.order import log_chance
+from vuma.behaviour.noise import Followers, Indices, NoiseModel, log_chance
 from vuma.beliefs import Floats
 from vuma.ties import best, ranks
 
@@ -25,6 +23,7 @@ class Kind:
     name: str
     entry: str  # what one question's value is, for messages
     mean: str  # what the mean of those values is, for figures
+    match = "A response matched a norm if it showed each of the norm's strict preferences."
     marks = False  # whether questions are marked, so that one without an entry has the value 0
     single = False  # whether a response is one question
     measures = False  # whether the gaps between values mean something
@@ -157,6 +156,7 @@ class Selection(_Marked):
     """
 
     name, mean, verb = "selection", "Share who selected it", "selected"
+    match = "A selection matched a norm if it left no question more useful than one it took."
 
     def ranks(self, values: Floats) -> Floats:
         return 2 - values
@@ -176,6 +176,8 @@ class Selection(_Marked):
         return matched
 
     def chance(self, rankings: Floats, predicted: Floats) -> Floats:
+        from scipy.special import comb  # which reading a file should not wait for
+
         rankings, predicted = np.broadcast_arrays(rankings, predicted)
         marks, size = (rankings == 1).sum(-1), rankings.shape[-1]
         last = np.take_along_axis(np.sort(predicted), marks[..., None] - 1, -1)
@@ -190,6 +192,7 @@ class Choice(_Marked):
     """One question. It shows only which questions a norm puts first."""
 
     name, mean, verb, single = "choice", "Share of choices", "chose", True
+    match = "A choice matched a norm if it was one of the norm's best questions."
 
     def faults(self, values: Floats) -> Iterator[tuple[Mask, str]]:
         yield from super().faults(values)

@@ -69,3 +69,18 @@ class NoiseModel(ABC):
     def temperatures(self, norms: int) -> Floats:
         """The temperature (K, L) of each norm and level, if the model has such a thing."""
         return np.full((norms, len(self.levels)), np.nan)
+
+
+def log_chance(rankings: Floats) -> Floats:
+    """ln P(a random ordering fits each ranking (..., Q)): the random responder's likelihood."""
+    log_count = np.log(np.arange(1, rankings.shape[-1] + 1))
+    chance: Floats = log_count[place_in_tie(rankings)].sum(-1) - log_count.sum()
+    return chance
+
+
+def place_in_tie(ranks: Floats) -> Indices:
+    """For each row (..., Q) in ascending order, how many equal entries come before each entry."""
+    rising = np.sort(ranks)
+    place = np.arange(ranks.shape[-1])
+    starts = np.where(np.diff(rising, prepend=-np.inf) > 0, place, 0)
+    return place - np.maximum.accumulate(starts, axis=-1)

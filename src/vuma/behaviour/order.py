@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import xlogy
 
-from vuma.behaviour.noise import Followers, Indices, NoiseModel
+from vuma.behaviour.noise import Followers, Indices, NoiseModel, log_chance, place_in_tie
 from vuma.beliefs import Floats
 from vuma.ties import compare, ranks
 
@@ -33,7 +33,7 @@ class Order(NoiseModel):
 
         def tie_weight(ranks: Floats) -> Floats:
             weight = np.zeros((len(ranks), len(self.levels)))
-            for place in _place_in_tie(ranks).T:
+            for place in place_in_tie(ranks).T:
                 weight += factor[place]
             return weight
 
@@ -84,13 +84,6 @@ class Order(NoiseModel):
         return (self.dispersion(questions) ** np.arange(questions)[:, None]).cumsum(0)
 
 
-def log_chance(rankings: Floats) -> Floats:
-    """ln P(a random ordering fits each ranking (..., Q)): the random responder's likelihood."""
-    log_count = np.log(np.arange(1, rankings.shape[-1] + 1))
-    chance: Floats = log_count[_place_in_tie(rankings)].sum(-1) - log_count.sum()
-    return chance
-
-
 def _in_mind(rng: np.random.Generator, usefulness: Floats, who: Followers) -> Indices:
     """Each follower's questions (n, Q) from the norm's best on, with ties broken at random."""
     predicted = who.see(ranks(usefulness))
@@ -104,11 +97,3 @@ def _noise_and_phi(questions: int) -> tuple[Floats, Floats]:
     weight = phi[:, None] ** passed
     reversals = ((weight * passed).cumsum(1) / weight.cumsum(1)).sum(1)
     return reversals / reversals[-1], phi
-
-
-def _place_in_tie(ranks: Floats) -> Indices:
-    """For each row (..., Q) in ascending order, how many equal entries come before each entry."""
-    rising = np.sort(ranks)
-    place = np.arange(ranks.shape[-1])
-    starts = np.where(np.diff(rising, prepend=-np.inf) > 0, place, 0)
-    return place - np.maximum.accumulate(starts, axis=-1)

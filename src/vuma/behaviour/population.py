@@ -20,6 +20,7 @@ from vuma.beliefs import Floats
 
 ENSEMBLE = 8  # from this many chains on, each learns from the others where to go
 _LANDMARKS = 256  # from all chains, and at most 32 from each
+_AT_ONCE = 50_000  # likelihoods
 _CROWD = 10  # people to a pattern
 
 
@@ -45,6 +46,18 @@ class Posterior:
         risk = self.omnibus_risk[:, None]
         protected: Floats = (1 - risk) * self.exceedance + risk / self.exceedance.shape[1]
         return protected
+
+    def follow(self, study: int, evidence: Evidence, patterns: Indices, draws: int) -> Floats:
+        """In how many of so many `draws` each of `patterns` (P,) follows each norm, (P, C + 1)."""
+        total = np.zeros((len(patterns), self.shares.shape[-1]))
+        picked = np.linspace(0, self.shares.shape[1] - 1, draws).astype(int)
+        at_once = max(1, _AT_ONCE // total.size)
+        for start in range(0, draws, at_once):
+            some = picked[start : start + at_once]
+            style, shares = Style.at(self.quantiles[study, some]), self.shares[study, some]
+            likelihood = evidence.at(style, np.tile(patterns, (len(some), 1)))
+            total += np.einsum("dpc,dc,dp->pc", likelihood, shares, 1 / _mix(likelihood, shares))
+        return total
 
 
 def sample(

@@ -22,6 +22,7 @@ from vuma.beliefs import Floats
 
 DECISIVE = 0.99  # the protected exceedance that a leader must pass
 
+_AVERAGED = 200  # draws, for each participant's posterior
 _CACHE = 60_000  # likelihoods in one batch of chains, which then stays in the processor's cache
 _BUDGET = 2e9  # likelihoods that a study's chains may visit, a minute's work or two
 _EFFECTIVE = 400  # the least number of independent draws that chains should be worth
@@ -71,6 +72,17 @@ class Fitted:
         drawn = np.take_along_axis(shares, model[None, ..., None], axis=0)[0]
         by_group: Floats = drawn.swapaxes(0, 1) @ groups.member
         return by_group
+
+    def membership(self, evidence: Sequence[Evidence], groups: Groups, study: Indices) -> Floats:
+        """The probability (N, G + 1) that each participant of a `study` (N,) follows each group."""
+        total = np.zeros((len(study), len(groups.columns)))
+        for own, posterior, weights in zip(evidence, self.posteriors, self.weights, strict=True):
+            for number, weight in enumerate(weights):
+                patterns, which = np.unique(own.pattern[study == number], return_inverse=True)
+                drawn = posterior.follow(number, own, patterns, round(weight * _AVERAGED))
+                total[study == number] += drawn[which]
+        membership: Floats = total @ groups.member / total.sum(1, keepdims=True)
+        return membership
 
 
 @dataclass(frozen=True)
@@ -156,11 +168,7 @@ def judge(
     fitted = fit_populations(rng, evidence, groups, people.study, people.counts, quick)
     posteriors, weights = fitted.posteriors, fitted.weights
     by_model = np.array([posterior.protected_exceedance() for posterior in posteriors])
-    # A noise model with a weight above 1 - DECISIVE can veto a leader, by disagreeing.
-    protected = np.einsum("me,meg->eg", weights, by_model)
-    outcome = np.full(len(protected), Outcome.NO_LEADER, dtype=object)
-    outcome[((by_model.max(2) > DECISIVE) & (weights > 1 - DECISIVE)).any(0)] = Outcome.NOISE_MODEL
-    outcome[protected.max(1) > DECISIVE] = Outcome.LEADER
+    protected, outcome = weigh_leads(by_model, weights)
 
     fits = {}
     for model, (noise, posterior) in enumerate(zip(noises, posteriors, strict=True)):
@@ -180,6 +188,19 @@ def judge(
         outcome[~fitted.converged] = Outcome.NOT_CONVERGED
     leader = np.where(outcome == Outcome.LEADER, protected.argmax(1), -1)
     return Verdicts(posteriors, weights, protected, outcome, leader, fits)
+
+
+def weigh_leads(by_model: Floats, weights: Floats) -> tuple[Floats, NDArray[np.object_]]:
+    """Protected exceedance (E, G + 1), from each noise model's (M, E, G + 1), and its outcome (E,).
+
+    A noise model can veto a leader, by disagreeing, unless its weight (M, E) rules it out.
+    """
+    protected, open_ = np.einsum("me,meg->eg", weights, by_model), weights > 1 - DECISIVE
+    outcome = np.full(len(protected), Outcome.NO_LEADER, dtype=object)
+    decisive = (by_model.max(2) > DECISIVE) & open_
+    outcome[decisive.any(0) & (open_.sum(0) > 1)] = Outcome.NOISE_MODEL
+    outcome[protected.max(1) > DECISIVE] = Outcome.LEADER
+    return protected, outcome
 
 
 def judge_simulated(

@@ -60,9 +60,8 @@ def draw_conditions(tables: Mapping[str, pd.DataFrame], title: str) -> Figure:
     if len(weights):
         grid[0, -1].remove()
         axes, mean = grid[1, -1], conditions["weight"]
-        reach = margin(conditions["weight_se"], conditions["people"])
         _people(axes, weights, "weight", names, "#44AA99")
-        _means(axes, mean, mean - reach, mean + reach)
+        _means(axes, mean, conditions["weight_low"], conditions["weight_high"])
         axes.set_ylabel("Weight of the blend's first norm")
     short = [shortened(str(n), 18, tail=6) + "*" * f for n, f in zip(names, failed, strict=True)]
     if any(failed):

@@ -28,8 +28,8 @@ def credible(draws: Floats) -> tuple[Floats, Floats]:
     return np.where(below <= tail, 0.0, low), np.where(above <= tail, 1.0, high)
 
 
-def share_intervals(shares: Floats, people: int) -> tuple[Floats, Floats]:
-    """The 95% intervals (..., G + 1) of shares that sum to 1, from their draws (D, ..., G + 1)."""
+def estimated_shares(shares: Floats, people: int | Floats) -> Floats:
+    """The mean and 95% interval (3, ..., G + 1) of shares, from their draws (D, ..., G + 1)."""
     low, high = credible(shares)
     sure = low > 0
     # With single choices, a group may be empty only at just the right noise. The prior makes that
@@ -37,4 +37,4 @@ def share_intervals(shares: Floats, people: int) -> tuple[Floats, Floats]:
     low = np.where(np.quantile(shares, 0.001, axis=0) < 1 / people, 0.0, low)
     # The prior leaves a little to every group; but if each other one may be empty, this is all.
     rivals = (low > 0).sum(-1, keepdims=True) - (low > 0)
-    return low, np.where(sure & (rivals == 0), 1.0, high)
+    return np.array([shares.mean(0), low, np.where(sure & (rivals == 0), 1.0, high)])

@@ -7,15 +7,16 @@ import pandas as pd
 import pytest
 from examples import models
 from scipy import stats
-from scipy.special import softmax
-from simulated_people import respond, responses_of
+from simulated_people import blenders, respond, responses_of
 
+from vuma.behaviour.blend import Blend
 from vuma.behaviour.contrasts import difference
+from vuma.behaviour.softmax import Softmax
 from vuma.beliefs import BeliefModel
 from vuma.errors import InputError
 from vuma.scoring import usefulness_of
 from vuma.studies.participants.analysis import analyse
-from vuma.studies.participants.estimates import mean_difference, slope
+from vuma.studies.participants.estimates import Pairs, slope
 
 NORMS = ["information_gain", "positive_test"]
 MODELS = {
@@ -67,21 +68,46 @@ def test_a_condition_changes_nothing_of_the_results_for_everyone():
 
 
 def test_a_difference_of_means_is_welchs_between_people_and_paired_within():
-    first, second = np.random.default_rng(1).normal(size=(2, 20, 1))
-    ones, absent = np.ones(20, dtype=int), np.full((20, 1), np.nan)
-    paired = stats.ttest_rel(first, second).confidence_interval()
-    np.testing.assert_allclose(mean_difference(first, second, ones)[1:], paired)
-    apart = np.vstack([first, absent]), np.vstack([absent, second]), np.tile(ones, 2)
-    gap, _, high = mean_difference(*apart)
+    first, second = values = np.random.default_rng(1).normal(size=(2, 20, 1))
+    condition, ones = np.arange(40) // 20, np.ones(40, dtype=int)
+    paired = Pairs(condition, np.arange(40) % 20, np.vstack(values), ones).of_means()
+    np.testing.assert_allclose(paired[1:, 0], stats.ttest_rel(first, second).confidence_interval())
+    gap, _, high = Pairs(condition, np.arange(40), np.vstack(values), ones).of_means()[:, 0]
     welch = stats.ttest_ind(first, second, equal_var=False).statistic
     np.testing.assert_allclose((high - gap) / stats.t.ppf(0.975, 19), gap / welch)
 
 
+@pytest.mark.parametrize(("people", "clear"), [(2, False), (3, False), (10, True)])
+def test_a_few_people_who_all_agree_show_no_clear_difference(people, clear):
+    condition = np.arange(2 * people) // people
+    pairs = Pairs(condition, np.arange(2 * people), 1.0 - condition[:, None], condition * 0 + 1)
+    assert (pairs.of_means()[1] > 0) == clear
+
+
 @pytest.mark.parametrize("correlation", [-0.8, 0, 0.8])
-def test_draws_that_err_together_differ_as_correlated_normals_do(correlation):
-    rng = np.random.default_rng(2)
-    _, low, high = difference(rng, *rng.normal(size=(2, 20_000)), correlation)
-    assert high - low == pytest.approx(2 * 1.96 * np.sqrt(2 - 2 * correlation), rel=0.03)
+def test_estimates_that_err_together_differ_as_correlated_normals_do(correlation):
+    gap, low, high = difference(np.array([5.0, 3, 7]), np.array([1.0, -1, 3]), correlation)
+    assert [gap - low, gap, high - gap] == pytest.approx(
+        [reach := 2 * np.sqrt(2 - 2 * correlation), 4, reach]
+    )
+
+
+def test_a_small_group_and_a_large_one_who_all_follow_one_norm_do_not_differ():
+    size = np.repeat(["0", "1"], [12, 400])
+    responses = study(np.zeros(412, dtype=int), condition=size, covariate_size=size)
+    found = analyse(responses, MODELS, [*NORMS, "diagnosticity", "positivity"])
+    _, small, large = found.condition_shares.groupby("condition", sort=False).share.max()
+    assert large - small > 0.1
+    for table in (found.contrasts, found.slopes):
+        shares = table.query("measure == 'share'")
+        assert ((shares.low < 0) & (shares.high > 0)).all()
+
+
+def test_people_who_all_keep_to_their_norm_leave_room_for_one_who_would_not():
+    side, follows = np.arange(120) // 60, np.resize([1.0, 0], (120, 1))
+    shares = np.array([[0.49, 0.5], [0.37, 0.38], [0.61, 0.62]])[..., None]
+    _, low, high = Pairs(side, np.arange(120) % 60, follows, side * 0 + 1).of_fits(shares)
+    assert -3 / 60 < low < -1 / 60 < 1 / 60 < high < 3 / 60
 
 
 def test_a_slopes_interval_covers_when_the_spread_changes_along_the_line():
@@ -152,16 +178,54 @@ def test_predictions_with_gaps_or_clashes_are_refused(change, message):
         analyse(study([0]), MODELS, NORMS, predictions=change(predictions(lambda _: range(4))))
 
 
+def blended(weight, temperature, **columns):
+    responses = blenders(np.random.default_rng(5), MODELS, NORMS, weight, temperature)
+    return analyse(described(responses, **columns), MODELS, NORMS[0], normalise="sum", blend=NORMS)
+
+
+@pytest.mark.parametrize("largest", [1, 4, 1e4])
+def test_a_blends_choices_are_as_likely_as_any_softmaxs(largest):
+    rng = np.random.default_rng(6)
+    values = rng.random((40, 3, 7)) ** 4
+    values[::5, 0, 0] = np.inf
+    blend = Blend(Softmax([values]), np.array([2, 0]))
+    for own in (values[1:2] * largest, values * largest):
+        trials = own, rng.integers(len(own), size=60), rng.integers(7, size=60)
+        expected = Softmax.log_choices(blend, *trials)
+        np.testing.assert_allclose(blend.log_choices(*trials), expected, 1e-5, 1e-4)
+
+
+@pytest.mark.parametrize(
+    "slip", [{"responses": "export.csv"}, {"models": "moths.csv"}, {"noise_model": None}]
+)
+def test_an_argument_of_the_wrong_type_is_named(slip):
+    with pytest.raises(InputError, match=f"{next(iter(slip))} takes"):
+        analyse(**{"responses": study([0], trials=1), "models": MODELS} | slip)
+
+
+def test_a_mean_weights_interval_holds_the_truth_where_noisy_people_lean_to_a_half():
+    (found,) = blended(np.full(100, 0.9), np.full(100, 0.3)).conditions.itertuples()
+    assert found.weight + 5 * found.weight_se < 0.9
+    assert 0.5 < found.weight_low <= found.weight < 0.9 < found.weight_high
+
+
+def test_a_blend_of_norms_that_agree_leaves_the_mean_weight_open():
+    found = analyse(study([0] * 20), MODELS, NORMS, blend=["information_gain", "kl_distance"])
+    assert found.conditions.loc[0, ["weight_low", "weight_high"]].tolist() == [0, 1]
+
+
+def test_a_difference_in_noise_alone_is_none_in_weights_or_shares():
+    age = np.repeat(["6", "20"], 50)
+    found = blended(np.full(100, 0.9), np.repeat([0.3, 0.05], 50), condition=age, covariate_age=age)
+    assert found.conditions.weight[2] - found.conditions.weight[1] > 0.1
+    for table in (found.contrasts, found.slopes):
+        rows = table.query("measure != 'efficiency' and norm == 'information_gain'")
+        assert ((rows.low < 0) & (rows.high > 0)).tolist() == [True, True]
+
+
 def test_each_persons_weight_and_temperature_are_recovered():
-    rng, given = np.random.default_rng(5), {}
     weight, temperature = np.linspace(0, 1, 60), np.resize([0.04, 0.15], 60)
-    for name, model in MODELS.items():
-        first, second = (row / row.sum() for row in usefulness_of(model, NORMS))
-        value = np.outer(weight, first) + np.outer(1 - weight, second)
-        chosen = rng.multinomial(1, softmax(value / temperature[:, None], axis=1))
-        given[name] = model.questions, np.arange(60), chosen
-    responses = described(responses_of("choice", given), condition=np.repeat(["low", "high"], 30))
-    found = analyse(responses, MODELS, NORMS[0], normalise="sum", blend=NORMS)
+    found = blended(weight, temperature, condition=np.repeat(["low", "high"], 30))
     own = found.weights
     assert np.corrcoef(own.weight, weight)[0, 1] > 0.8
     assert ((own.weight_low <= weight) & (weight <= own.weight_high)).mean() > 0.9

@@ -16,7 +16,7 @@ from vuma.files.surveys.labels import UNKNOWN, Labels
 
 _ROLES = ("id", "model", "trial", "question", "response", "count", "sheet")
 # For each kind, the headers that say outright that they hold it, and words that speak of it.
-_WORDING = {
+_WORDING = {name: (f"{name}s?", rf"\b{name}") for name in KINDS} | {
     "rank": ("ranks?|ranking|ordering", r"\b(rank|order|sort)"),
     "rating": ("ratings?", r"\b(rat(e|ed|ings?)|scores?|likert)\b"),
     "choice": ("choice|chosen", r"\b(choice\b|cho+se)"),

@@ -26,7 +26,7 @@ def conditions(run: Run, folder: str, blend: Sequence[str] | None) -> Account:
         (first, second), everyone = map(words, blend), each.iloc[0]
         account.results.append(
             f"In a blend with {second}, {first} has a mean weight of {everyone['weight']:.2f} "
-            f"(standard error {everyone['weight_se']:.2f})."
+            f"(95% interval {everyone['weight_low']:.2f} to {everyone['weight_high']:.2f})."
         )
         account.methods.append(
             f"Each person's weight w was estimated in a softmax of w times {first} plus 1 - w "

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from vuma.behaviour.groups import RANDOM
+from vuma.behaviour.kinds import KINDS
 from vuma.display import counted
 from vuma.figures.names import capital, words
 from vuma.report.run import Run
@@ -13,10 +14,6 @@ from vuma.report.tables import Column, ReportTable, chances, filled, named, sett
 from vuma.report.wording import listed, stated
 
 _TOLD = 6  # norms in a sentence
-_MATCH = {
-    "choice": "A choice matched a norm if it was one of the norm's best questions.",
-    "selection": "A selection matched a norm if it left no question more useful than one it took.",
-}
 
 
 def matches(run: Run, folder: str) -> Account:
@@ -32,10 +29,7 @@ def matches(run: Run, folder: str) -> Account:
     ]
     methods = [
         compared,
-        _MATCH.get(
-            summary["response"],
-            "A response matched a norm if it showed each of the norm's strict preferences.",
-        ),
+        KINDS[summary["response"]].match,
         "Matches were tested against chance with people as the unit, two-sided, and each p was "
         "multiplied by the number of distinct predictions.",
     ]

@@ -70,9 +70,10 @@ class Experiment:
                 evidence = simulated_evidence(people, groups, self._fitted)
                 fitted = fit_populations(rng, evidence, groups, people.study, people.counts, True)
                 draws.update(zip(some, fitted.draws(groups).swapaxes(0, 1), strict=True))
-            # Short chains have few draws, so each is paired with several of the other condition's.
-            shares = np.stack([draws[place] for place in sorted(draws)], axis=1).repeat(10, 0)
-            _, low, high = difference(rng, *np.split(shares, 2, axis=1))
+            shares = np.stack([draws[place] for place in sorted(draws)], axis=1)
+            # Short chains have too few draws to tell whether an interval reaches 0 or 1.
+            estimates = np.array([shares.mean(0), *np.quantile(shares, [0.025, 0.975], axis=0)])
+            _, low, high = difference(*np.split(estimates, 2, axis=1))
             signs[pairs] = (low > 0) * 1.0 - (high < 0)
         return signs
 

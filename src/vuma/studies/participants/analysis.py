@@ -10,7 +10,7 @@ from vuma.behaviour.trials import Exclusion, Responses
 from vuma.behaviour.verdict import Outcome
 from vuma.defaults import SEED
 from vuma.display import Result
-from vuma.errors import InputError
+from vuma.errors import InputError, check_type
 from vuma.norms.catalogue import Norms, resolve
 from vuma.norms.names import NELSON, check_families
 from vuma.norms.questions import Norm
@@ -133,6 +133,9 @@ def analyse(
     >>> result.norms["exact_matches"].tolist()
     [0, 48]
     """
+    check_type("responses", responses, Responses, "what read_responses gives")
+    check_type("noise_model", noise_model, str, "both, order or softmax")
+    check_type("unreported", unreported, Unreported | None, "Unreported(count, mean_spearman)")
     stimuli, unreported = stimuli_of(responses, models), unreported or Unreported(0)
     rules = _rules(stimuli, norms, predictions, blend, families or {})
     _check_size(stimuli, len(rules), unreported.count)
@@ -141,6 +144,8 @@ def analyse(
         raise InputError(
             "`averaged` responses are only described: no condition, covariate or blend."
         )
+    if heat_map and set(heat_map) != {"orders", "degrees"}:
+        raise InputError("`heat_map` takes the two keys orders and degrees.")
     entropies = entropy_map(stimuli, **heat_map) if heat_map else pd.DataFrame(columns=MAP_COLUMNS)
     study = FittedStudy(
         stimuli, rules, seed, None if averaged else noise_model, normalise, families, blend
@@ -155,8 +160,8 @@ def analyse(
         condition_shares=pd.concat([each.share_table() for each in both], ignore_index=True),
         people=finest.people_table(ids),
         weights=finest.weight_table(ids),
-        contrasts=finest.contrast_table(generator(seed, "contrasts")),
-        slopes=study.everyone.slope_table(known),
+        contrasts=finest.contrast_table(),
+        slopes=study.everyone.slope_table(generator(seed, "slopes"), known),
         sharma_mittal=entropies,
         trials=study.efficiency.trial_table(finest.cohorts),  # last, since it may be very large
     )

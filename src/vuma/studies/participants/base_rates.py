@@ -14,7 +14,7 @@ from scipy.special import chdtrc, log_expit, xlogy
 from vuma.behaviour.trials import Responses
 from vuma.beliefs import Floats, yes_or_no
 from vuma.display import Result
-from vuma.errors import InputError
+from vuma.errors import InputError, check_type
 from vuma.norms.catalogue import Norms, resolve
 from vuma.norms.names import NELSON
 from vuma.norms.questions import Norm
@@ -92,6 +92,7 @@ def fit_base_rates(
     >>> fit.parameters.columns[:5].tolist()
     ['condition', 'norm', 'p', 'q', 'g2']
     """
+    check_type("responses", responses, Responses, "what read_responses gives")
     cohorts = Cohorts.by_condition(responses) or Cohorts.everyone(responses)
     people, observed = _rates(responses, cohorts)
     turned = people[:, None] * np.hstack([observed, 1 - observed])

@@ -62,6 +62,11 @@ class Cohorts:
         return len(self.person) > int(self.person.max()) + 1
 
     @property
+    def people(self) -> NDArray[np.int64]:
+        """How many people (E,) are in each condition."""
+        return np.bincount(self.condition, self.counts).astype(np.int64)
+
+    @property
     def names(self) -> NDArray[np.object_]:
         """Each member's condition (M,)."""
         return np.array(self.labels, dtype=object)[self.condition]

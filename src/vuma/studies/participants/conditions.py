@@ -1,30 +1,26 @@
 """Results by condition, the differences between conditions, and slopes on covariates."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import combinations, product
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from vuma.behaviour.blend import Weights
-from vuma.behaviour.contrasts import difference
+from vuma.behaviour.blend import Weights, mean_weights, own_weights
+from vuma.behaviour.contrasts import contrast
+from vuma.behaviour.evidence import Evidence
 from vuma.behaviour.groups import RANDOM, Groups
 from vuma.behaviour.noise import Indices
+from vuma.behaviour.verdict import fit_populations
 from vuma.beliefs import Floats
+from vuma.studies.intervals import estimated_shares
 from vuma.studies.participants.cohorts import Cohorts
-from vuma.studies.participants.estimates import (
-    Counts,
-    correlation,
-    mean_difference,
-    means_by,
-    slope,
-)
+from vuma.studies.participants.estimates import Counts, Pairs, means_by, slope
 from vuma.studies.participants.shares import FITTED, Population
 
 _CONTRASTS = ["measure", "norm", "condition_a", "condition_b", "difference", "low", "high"]
 _SLOPES = ["measure", "norm", "covariate", "people", "slope", "low", "high"]
-_DRAWS = 10_000_000  # in all differences of shares together
 
 
 @dataclass(frozen=True)
@@ -37,17 +33,30 @@ class Results:
     membership: Floats  # (M, G + 1)
     efficiency: Floats  # (M, K)
     blend: str  # the norm whose weight it is
-    weights: Weights | None
+    blended: Evidence | None
+
+    @cached_property
+    def weights(self) -> Weights | None:
+        return own_weights(self.blended) if self.blended else None
+
+    @cached_property
+    def _mean_weights(self) -> Floats:
+        """Each condition's fitted mean weight, with its interval, (3, E)."""
+        if not self.blended:
+            return np.full((3, len(self.cohorts.labels)), np.nan)
+        return mean_weights(self.blended, self.cohorts.condition, self.cohorts.counts)
 
     def condition_table(self) -> pd.DataFrame:
         """Each condition's own verdict, and its mean weight."""
         cohorts = self.cohorts
-        people = np.bincount(cohorts.condition, cohorts.counts).astype(np.int64)
-        table = pd.DataFrame({"condition": cohorts.labels, "people": people})
+        table = pd.DataFrame({"condition": cohorts.labels, "people": cohorts.people})
         weight = self.weights.weight if self.weights else np.full(len(cohorts.counts), np.nan)
-        _, mean, error = means_by(cohorts.condition, weight[:, None], cohorts.counts)
-        verdicts = pd.DataFrame([population.summary() for population in self.populations])
-        return table.assign(weight=mean[:, 0], weight_se=error[:, 0]).join(verdicts)
+        _, mean, error = (
+            x[:, 0] for x in means_by(cohorts.condition, weight[:, None], cohorts.counts)
+        )
+        _, low, high = _widened(np.array([mean] * 3), self._mean_weights)
+        table = table.assign(weight=mean, weight_se=error, weight_low=low, weight_high=high)
+        return table.join(pd.DataFrame([population.summary() for population in self.populations]))
 
     def share_table(self) -> pd.DataFrame:
         parts = [
@@ -79,44 +88,56 @@ class Results:
             {"participant": who, "condition": self.cohorts.names, **self.weights._asdict()}
         )
 
-    def contrast_table(self, rng: np.random.Generator) -> pd.DataFrame:
+    def contrast_table(self) -> pd.DataFrame:
         """The first less the second of each two conditions."""
-        cohorts, measures, rows = self.cohorts, self._measures(), []
-        pairs = list(combinations(range(len(cohorts.labels)), 2))
-        members = [np.flatnonzero(cohorts.condition == c) for c in range(len(cohorts.labels))]
-        draws = [population.draws for population in self.populations]
-        every = -(-len(pairs) * sum(each.size for each in draws[:1]) // _DRAWS)
-        for a, b in pairs:
-            both = np.concatenate([members[a], members[b]])
-            person, people = pd.factorize(cohorts.person[both])
-            side, counts = cohorts.condition[both] == b, np.zeros(len(people), dtype=np.int64)
-            counts[person] = cohorts.counts[both]
-            for measure, (norms, column, values) in measures.items():
-                own = np.full((2, len(people), values.shape[1]), np.nan)
-                own[side.astype(int), person] = values[both]
-                if measure == "share":
-                    together = correlation(own[0], own[1], counts) if len(people) < len(both) else 0
-                    found = difference(rng, draws[a][::every], draws[b][::every], together)
-                else:
-                    found = mean_difference(own[0], own[1], counts)
-                labels, by_norm = (cohorts.labels[a], cohorts.labels[b]), np.array(found).T[column]
-                rows += [
-                    (measure, n, *labels, *x) for n, x in zip(norms, by_norm.tolist(), strict=True)
-                ]
-        return pd.DataFrame(rows, columns=_CONTRASTS)
+        cohorts, parts = self.cohorts, []
+        a, b = np.triu_indices(len(cohorts.labels), 1)
+        if not a.size:
+            return pd.DataFrame(columns=_CONTRASTS)
+        for measure, (norms, column, values) in self._measures().items():
+            pairs = Pairs(cohorts.condition, cohorts.person, values, cohorts.counts)
+            found = pairs.of_means()
+            if measure == "share":
+                found = pairs.of_fits(np.stack([each.shares for each in self.populations], axis=1))
+            elif measure == "weight":
+                found = _widened(found, pairs.of_fits(self._mean_weights[..., None]))
+            pair, norm = np.indices((len(a), len(norms))).reshape(2, -1)
+            names = [measure, np.take(norms, norm), *np.take(cohorts.labels, [a[pair], b[pair]])]
+            columns = zip(_CONTRASTS, [*names, *found[:, pair, column[norm]]], strict=True)
+            parts.append(pd.DataFrame(dict(columns), index=pair))
+        return pd.concat(parts).sort_index(kind="stable", ignore_index=True)
 
-    def slope_table(self, covariates: Mapping[str, Floats]) -> pd.DataFrame:
+    def slope_table(
+        self, rng: np.random.Generator, covariates: Mapping[str, Floats]
+    ) -> pd.DataFrame:
         """Each measure's slope on each of the members' `covariates` (M,)."""
-        rows, counts = [], self.cohorts.counts
-        for (name, covariate), (measure, (norms, column, values)) in product(
-            covariates.items(), self._measures().items()
-        ):
-            people, found = slope(
-                covariate, _unmixed(values, counts) if measure == "share" else values, counts
-            )
-            by_norm = zip(norms, people[column], np.array(found).T[column], strict=True)
-            rows += [(measure, norm, name, known, *x) for norm, known, x in by_norm]
+        rows = []
+        for name, covariate in covariates.items():
+            for measure, (norms, column, values) in self._measures().items():
+                people, found = slope(covariate, values, self.cohorts.counts)
+                if measure != "efficiency" and np.isfinite(found[0]).all():
+                    fitted = self._fitted_slope(rng, measure, covariate)
+                    found = fitted if measure == "share" else _widened(found, fitted)
+                by_norm = zip(norms, people[column], found.T[column], strict=True)
+                rows += [(measure, norm, name, known, *x) for norm, known, x in by_norm]
         return pd.DataFrame(rows, columns=_SLOPES)
+
+    def _fitted_slope(self, rng: np.random.Generator, measure: str, covariate: Floats) -> Floats:
+        """The slope, with its interval (3, ...), of the line through the thirds of a `covariate`.
+
+        Each third is fitted by itself, or a change in people's noise would pass for one of norm.
+        """
+        known = np.isfinite(covariate)
+        counts = self.cohorts.counts[known]
+        third, lever = _thirds(covariate[known], counts)
+        if measure == "weight" and self.blended:
+            blended = replace(self.blended, pattern=self.blended.pattern[known])
+            return contrast(mean_weights(blended, third, counts)[..., None], lever)
+        evidence = [replace(x, pattern=x.pattern[known]) for x in self.populations[0].evidence]
+        fitted = fit_populations(rng, evidence, self.groups, third, counts)
+        people = np.bincount(third, counts).astype(float)[:, None]
+        found = contrast(estimated_shares(fitted.draws(self.groups), people), lever)
+        return np.where(fitted.converged.all(), found, np.nan)
 
     def _measures(self) -> dict[str, tuple[Sequence[str], Indices, Floats]]:
         """Some norms, the column of each, and what is known of each member (M, columns)."""
@@ -131,13 +152,19 @@ class Results:
         return measures
 
 
-def _unmixed(membership: Floats, counts: Counts) -> Floats:
-    """Values (M, G + 1) whose expectation is 1 for the group that someone follows, and else 0.
+def _widened(plain: Floats, fitted: Floats) -> Floats:
+    """The `plain` estimate (3, ...), with an interval that also holds the `fitted` one's.
 
-    Doubt about a person's norm spreads them over the others, which would flatten one slope and
-    invent another. So the mean spread of each group's followers is undone.
+    Noisy people's own weights lean towards 0.5, so by themselves they differ where only noise does.
     """
-    weighed = membership.T * counts
-    spread = weighed @ membership / weighed.sum(1, keepdims=True)
-    unmixed: Floats = membership @ np.linalg.pinv(spread)
-    return unmixed
+    return np.array([plain[0], np.minimum(plain[1], fitted[1]), np.maximum(plain[2], fitted[2])])
+
+
+def _thirds(covariate: Floats, counts: Counts) -> tuple[Indices, Floats]:
+    """Each one's third (M,), with equal values together, and each third's weight in a slope."""
+    value = np.unique(covariate, return_inverse=True)[1]
+    people = np.bincount(value, counts)
+    by_value = (3 * (people.cumsum() - people / 2) / people.sum()).astype(np.intp)
+    third = np.unique(by_value, return_inverse=True)[1][value]
+    pull = np.bincount(third, counts * (covariate - np.average(covariate, weights=counts)))
+    return third, pull / (pull**2 / np.bincount(third, counts)).sum()

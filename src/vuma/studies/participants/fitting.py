@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from vuma.behaviour.blend import WEIGHTS, Blend, own_weights
+from vuma.behaviour.blend import WEIGHTS, Blend
 from vuma.behaviour.evidence import Evidence, Weighing
 from vuma.behaviour.fit import Sample
 from vuma.behaviour.groups import Groups
 from vuma.behaviour.noise import NoiseModel
 from vuma.behaviour.noise_models import named
 from vuma.behaviour.softmax import Softmax
-from vuma.behaviour.verdict import People
+from vuma.behaviour.verdict import People, judge
 from vuma.errors import InputError
 from vuma.seeds import generator
 from vuma.studies.participants.cohorts import Cohorts
@@ -48,7 +48,7 @@ class FittedStudy:
         self.sample = self._sample(everyone)
         values = [block.usefulness for block in self.sample.blocks]
         softmax = Softmax(values, normalise=normalise)
-        self.noises = named(noise_model, softmax) if noise_model else []
+        self.noises = [] if noise_model is None else named(noise_model, softmax)
         models: list[tuple[NoiseModel, int]] = [(noise, len(names)) for noise in self.noises]
         if blend:
             if len((conditions or everyone).counts) > MAX_BLENDED:
@@ -88,15 +88,16 @@ class FittedStudy:
 
     def _results(self, cohorts: Cohorts, evidence: Sequence[Evidence], sample: Sample) -> Results:
         groups, noises, populations = self.groups, self.noises, []
+        membership = np.full((len(cohorts.counts), groups.random + 1), np.nan)
         if groups.random and noises:
             people = People(self.stimuli.kind, cohorts.counts, cohorts.condition, sample)
-            rng = generator(self._seed, "participants")
-            populations = Population.of_each(rng, people, groups, noises, evidence[: len(noises)])
-        membership = np.full((len(cohorts.counts), groups.random + 1), np.nan)
-        for condition, population in enumerate(populations):
-            members = np.flatnonzero(cohorts.condition == condition)
-            membership[members] = population.membership(members)
+            own = evidence[: len(noises)]
+            verdicts = judge(generator(self._seed, "participants"), people, groups, noises, own)
+            membership = verdicts.membership(own, groups, cohorts.condition)
+            populations = [
+                Population(verdicts, study, heads, groups, noises, own)
+                for study, heads in enumerate(cohorts.people.tolist())
+            ]
         efficiency = cohorts.mean(self.efficiency.efficiency)
-        weights = own_weights(evidence[-1]) if self._blend else None
-        blend = "".join(self._blend[:1])
-        return Results(cohorts, groups, populations, membership, efficiency, blend, weights)
+        blend, blended = (self._blend[0], evidence[-1]) if self._blend else ("", None)
+        return Results(cohorts, groups, populations, membership, efficiency, blend, blended)

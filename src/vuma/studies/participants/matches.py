@@ -9,7 +9,7 @@ from scipy.special import ndtr
 
 from vuma.behaviour.blocks import Block, add_up
 from vuma.behaviour.groups import Groups, Likeness
-from vuma.behaviour.order import log_chance
+from vuma.behaviour.noise import log_chance
 from vuma.beliefs import Floats
 from vuma.studies.participants.agreement import correlations, exact_test
 from vuma.studies.participants.estimates import means_by

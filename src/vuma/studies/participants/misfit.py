@@ -7,7 +7,7 @@ import pandas as pd
 
 from vuma.behaviour.blocks import Block
 from vuma.behaviour.fit import Sample
-from vuma.behaviour.order import log_chance
+from vuma.behaviour.noise import log_chance
 from vuma.studies.participants.shares import Population
 from vuma.studies.participants.stimuli import Stimuli
 

@@ -9,7 +9,7 @@ import pandas as pd
 from vuma.behaviour.trials import Offer, Responses
 from vuma.beliefs import BeliefModel, Floats
 from vuma.cells import fold
-from vuma.errors import InputError
+from vuma.errors import InputError, check_type
 from vuma.norms.catalogue import get_norm
 from vuma.norms.names import CATALOGUE
 from vuma.norms.questions import Norm
@@ -121,6 +121,7 @@ def _asked(offer: Offer, models: Mapping[str, BeliefModel | Space]) -> BeliefMod
     if offer.model not in models:
         raise InputError(f"There are responses to the model {offer.model}, which was not given.")
     given = models[offer.model]
+    check_type("models", given, BeliefModel | Space, "what read_model or read_space gives")
     model = given.model() if isinstance(given, Space) else given
     if offer.questions == model.questions and 2 <= len(model.questions) <= MAX_QUESTIONS:
         return model

@@ -2,23 +2,19 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from vuma.behaviour.evidence import Evidence, Style
 from vuma.behaviour.groups import Groups
-from vuma.behaviour.noise import LEVELS, Indices, NoiseModel
-from vuma.behaviour.verdict import DECISIVE, Fitted, People, Verdicts, judge
+from vuma.behaviour.noise import LEVELS, NoiseModel
+from vuma.behaviour.verdict import DECISIVE, Fitted, Verdicts
 from vuma.beliefs import Floats
-from vuma.studies.intervals import credible, share_intervals
+from vuma.studies.intervals import credible, estimated_shares
 
 FITTED = ["share", "share_low", "share_high", "exceedance", "protected_exceedance"]
 OF_THE_NOISE = ["omnibus_risk", "noise", "noise_low", "noise_high", "atypical_share", "habit_share"]
-
-_AVERAGED_DRAWS = 200  # for each participant's posterior
-_LIKELIHOODS = 50_000  # at a time
 
 
 class Population:
@@ -40,20 +36,6 @@ class Population:
         self.protected = verdicts.protected_exceedance[study]
         self.preferred = int(self.weights.argmax())
 
-    @classmethod
-    def of_each(
-        cls,
-        rng: np.random.Generator,
-        people: People,
-        groups: Groups,
-        noises: Sequence[NoiseModel],
-        evidence: Sequence[Evidence],
-    ) -> list[Self]:
-        """Fit each of the studies that `people` are in."""
-        verdicts = judge(rng, people, groups, noises, evidence)
-        heads = np.bincount(people.study, people.counts).astype(int).tolist()
-        return [cls(verdicts, s, n, groups, noises, evidence) for s, n in enumerate(heads)]
-
     @cached_property
     def by_model(self) -> Floats:
         """Draws (M, D, G + 1) of the shares."""
@@ -61,14 +43,15 @@ class Population:
         return draws
 
     @cached_property
-    def draws(self) -> Floats:
-        """Draws (D, G + 1) of the shares, from each noise model in proportion to its weight."""
-        return Fitted(self.posteriors, self.weights[:, None]).draws(self.groups).squeeze(1)
+    def shares(self) -> Floats:
+        """The shares and their intervals (3, G + 1), with each noise model by its weight."""
+        draws = Fitted(self.posteriors, self.weights[:, None]).draws(self.groups)
+        return estimated_shares(draws[:, 0], self.people)
 
     @property
     def closest(self) -> int:
         """The group of norms with the largest share."""
-        return int(self.draws.mean(0)[:-1].argmax())
+        return int(self.shares[0, :-1].argmax())
 
     def summary(self) -> dict[str, object]:
         """The verdict, with what it rests on."""
@@ -91,12 +74,7 @@ class Population:
 
     def share_table(self) -> pd.DataFrame:
         exceedance = self.weights @ [posterior.exceedance[0] for posterior in self.posteriors]
-        columns = [
-            self.draws.mean(0),
-            *share_intervals(self.draws, self.people),
-            exceedance,
-            self.protected,
-        ]
+        columns = [*self.shares, exceedance, self.protected]
         return pd.DataFrame(dict(zip(FITTED, columns, strict=True)))
 
     def noise_table(self) -> pd.DataFrame:
@@ -130,27 +108,6 @@ class Population:
         draws = self.by_model[self.weights > 1 - DECISIVE, :, :-1]
         larger = [(draws[..., [g]] > draws).mean(1).min(0) for g in range(self.groups.random)]
         return np.array(larger)
-
-    def membership(self, people: Indices) -> Floats:
-        """The probability (N, G + 1) that each of these `people` (N,) follows each group."""
-        total = np.zeros((len(people), len(self.groups.columns)))
-        for evidence, posterior, weight in zip(
-            self.evidence, self.posteriors, self.weights, strict=True
-        ):
-            which, patterns = pd.factorize(evidence.pattern[people])
-            draws = np.linspace(0, len(self.draws) - 1, round(weight * _AVERAGED_DRAWS)).astype(int)
-            own = np.zeros((patterns.size, total.shape[1]))
-            at_once = max(1, _LIKELIHOODS // own.size)
-            for start in range(0, len(draws), at_once):
-                some = draws[start : start + at_once]
-                style = Style.at(posterior.quantiles[0, some])
-                joint = evidence.at(style, np.tile(patterns, (len(some), 1)))
-                shares = posterior.shares[0, some]
-                mixed = np.einsum("dpc,dc->dp", joint, shares)
-                own += np.einsum("dpc,dc,dp->pc", joint, shares, 1 / mixed)
-            total += own[which]
-        membership: Floats = total @ self.groups.member / total.sum(1, keepdims=True)
-        return membership
 
     def own_fits(self) -> dict[str, Floats]:
         """Each participant's log ratio, noise and temperature (N, K + 1), if they follow a norm."""

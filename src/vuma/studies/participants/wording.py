@@ -26,7 +26,7 @@ def verdict_in_words(summary: Mapping[Any, Any]) -> str:
         return f"{WARNINGS.get(summary['verdict'], 'No norm leads decisively')} ({people})."
     if (group := summary["leading_group"]) == RANDOM:
         return f"More people respond at random than follow any listed norm ({people})."
-    sentences = [f"{group} leads ({people})."]
+    sentences = [f"Among the listed norms, {group} leads ({people})."]
     if not summary["winner"]:
         sentences.append("The study cannot tell which norm of this group people follow.")
     if summary["only_avoids_useless"]:
