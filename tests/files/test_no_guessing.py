@@ -214,6 +214,10 @@ def test_where_keeps_rows_and_an_unused_phase_is_named(study, said):
     assert "Not used" not in dict(responses.reading)
     with pytest.raises(InputError, match="`where` keeps no row"):
         study(text, where={"phase": "main"})
+    with pytest.raises(InputError, match="lists 'tset' for 'phase', but no row has it"):
+        study(text, where={"phase": ["practice", "tset"]})
+    everything = study(text, where={"phase": ["practice", "test", "to come"]})
+    assert dict(everything.reading)["Rows left out by where"] == "0"
 
 
 def test_status_labels_are_understood_or_asked_about(study, said):

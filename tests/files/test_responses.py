@@ -360,7 +360,7 @@ def test_a_notebook_may_give_paths_numbers_and_ranges(tmp_path, monkeypatch, sai
     monkeypatch.setenv("HOME", str(tmp_path))
     (tmp_path / "m.csv").write_text("question,x,y\na,0.1,0.9\nb,0.4,0.6\n")
     (tmp_path / "r.csv").write_text("id,block,choice\np,1,7\nq,2,8\nr,3,8\n")
-    keys = {"columns": {"questions": {"a": 7, "b": 8}}, "where": {"block": range(3)}}
+    keys = {"columns": {"questions": {"a": 7, "b": 8}}, "where": {"block": range(1, 3)}}
     responses = read_responses("~/r.csv", "~/m.csv", "choice", publish_ids=True, **keys)
     assert said(responses) == [("p", [1, 0]), ("q", [0, 1])]
 

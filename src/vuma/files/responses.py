@@ -200,6 +200,7 @@ def _gathered(
             check_size(size, MAX_VALUES, "values in its different responses")
     if not any(found.values) and (found.hints or not found.trials):
         raise next(iter(found.hints), InputError("The response file is empty."))
+    found.check_where()
     return found
 
 

@@ -36,6 +36,7 @@ class Gathered:
         self.notes: dict[str, list[str]] = {"Tool": [], "Id": [], "Responses": []}
         self.empty: list[int] = []
         self.hints: list[InputError] = []  # why exports gave nothing, in case all do
+        self._filtered: dict[str, set[str]] = {}  # the cells in each column of `where`
 
     def note(self, item: str, said: str) -> None:
         if said not in self.notes.setdefault(item, []):
@@ -46,14 +47,11 @@ class Gathered:
         if isinstance(export, int):
             return self.empty.append(export)
         study, roles, ids = self.study, _roles(export), people.id_candidates(export)
-        filters = {export.named(name, "where"): kept for name, kept in study.where.items()}
+        filters = {export.named(name, "where"): name for name in study.where}
         constant = [column for role, column in roles.items() if role in (*study.carry, "sheet")]
         people.spread(export, ids + constant)
         cause = "`where` keeps no row" if len(export) else "there are no responses below the header"
-        for column, kept in filters.items():
-            labels, which = export.distinct(column)
-            keep = np.isin([*map(sheet_id, labels)], [*_spellings(kept)])[which]
-            export, self.left_out = export.take(keep), self.left_out + int((~keep).sum())
+        export = self._kept(export, filters)
         if not len(export):
             return self.hints.append(export.error(f"{cause}."))
         candidates, used = propose(export, {*roles.values(), *ids}), {*roles.values(), *filters}
@@ -94,6 +92,28 @@ class Gathered:
             if export.titles[column] and count(export.codes[trials.index, column]) > 1:
                 self.note("Not used", repr(export.header[column][:80]))
         return self.trials.append(trials.drop(columns=["sheet", "unit", "said", "part"]))
+
+    def check_where(self) -> None:
+        """Once all is read: a value that keeps no row may be a slip for one that was left out."""
+        for name, kept in self.study.where.items():
+            seen = self._filtered.get(name, set())
+            idle = [value for value in kept if seen.isdisjoint(_spellings([value]))]
+            if idle and not seen <= {"", *_spellings(kept)}:
+                raise InputError(
+                    f"`where` lists {idle[0]!r} for {name!r}, but no row has it there, and rows "
+                    "with other values would be left out. Mend it, or take it off the list."
+                )
+
+    def _kept(self, export: Export, filters: dict[int, str]) -> Export:
+        """The rows that `where` keeps, given its name for each column."""
+        keep = np.ones(len(export), bool)
+        for column, name in filters.items():
+            labels, which = export.distinct(column)
+            cells = list(map(sheet_id, labels))
+            self._filtered.setdefault(name, set()).update(cells)
+            keep &= np.isin(cells, [*_spellings(self.study.where[name])])[which]
+        self.left_out += int((~keep).sum())
+        return export.take(keep) if filters else export
 
     def _stored(self, reading: Reading) -> pd.DataFrame:
         """A reading's trials, whose `given` is now a position in their model's `values`."""
