@@ -1,7 +1,6 @@
 """Stimulus sheets, as one page of HTML that prints a sheet to a side."""
 
-from os import PathLike
-from pathlib import Path
+from os import PathLike, fspath
 
 import jinja2
 
@@ -33,8 +32,9 @@ def write_sheets(
     template = environment.get_template("sheets.html")
     one_of_each = {sheet.model: sheet.shown for sheet in sheets}
     totals = {name: population(m) if frequencies else None for name, m in one_of_each.items()}
-    page = template.render(sheets=sheets, story=story, totals=totals, choice=choice)
-    Path(path).write_bytes(page.encode())
+    page = template.stream(sheets=sheets, story=story, totals=totals, choice=choice)
+    page.enable_buffering(1_000)
+    page.dump(fspath(path))
 
 
 def _payoff(value: float) -> str:
