@@ -26,7 +26,6 @@ from vuma.studies.preference import (
     disagreement_strength,
     preference_scale,
     reference_sample,
-    scales_of,
 )
 from vuma.ties import best, compare
 
@@ -95,14 +94,14 @@ def design_scales(
     Such a norm is scaled on the same sample, with each first answer made to prove a hypothesis.
     """
     prior, likelihood = reference_sample(seed, trials, hypotheses, answers)
-    scales = {}
-    for norm in norms:
-        with suppress(NoScaleError):
-            scales[norm] = preference_scale(norm, prior, likelihood)
-    if flat := [norm for norm in norms if norm not in scales]:
-        likelihood[..., 1:, 0] = 0
-        likelihood /= likelihood.sum(-1, keepdims=True)
-        scales.update(scales_of(flat, prior, likelihood))
+    scales: dict[Norm, PreferenceScale] = {}
+    for conclusive in (False, True):
+        if conclusive and len(scales) < len(norms):
+            likelihood[..., 1:, 0] = 0
+            likelihood /= likelihood.sum(-1, keepdims=True)
+        for norm in (norm for norm in norms if norm not in scales):
+            with suppress(NoScaleError):
+                scales[norm] = preference_scale(norm, prior, likelihood)
     return {norm: scales[norm] for norm in norms if norm in scales}
 
 
@@ -121,7 +120,10 @@ def separations(
             log.warning("No separations: %s.", refusal)
             return {}
         usable = with_payoffs(resolve(norms, [shape]), payoffs)
-        return design_scales(usable, seed, reference_trials, *shape[:2])
+        found = design_scales(usable, seed, reference_trials, *shape[:2])
+        for norm in (norm for norm in usable if norm not in found):
+            log.warning("%s has no preference scale, and so no separations.", norm.name)
+        return found
 
     tables = {}
     for name, model in models.items():
