@@ -93,7 +93,7 @@ rule write_materials:
         "results/logs/write_materials/{name}.log",
     localrule: True
     resources:
-        mem_mb=memory(300),
+        mem_mb=memory(500),
         runtime=minutes(2),
     script:
         "../../scripts/write_materials.py"
