@@ -1,6 +1,6 @@
 """How often the analysis of participants is right, in simulated studies: the manual's tables.
 
-    python benchmarks/calibrate.py [verdicts] [conditions] [blends] [intervals]
+    python benchmarks/calibrate.py [verdicts] [conditions] [blends] [slopes] [intervals]
         [--studies N] [--kinds rank choice rating selection]
 
 Half of each row's studies have order noise and half softmax noise; the analysis weighs both. In
@@ -34,6 +34,7 @@ from vuma.studies.participants.fitting import FittedStudy
 from vuma.studies.participants.stimuli import Stimuli
 
 NORMS = ["diagnosticity", "information_gain", "probability_gain", "impact"]
+PAIR = ["information_gain", "positive_test"]
 SHAPES = [(4, 2, 2), (5, 3, 2), (6, 2, 3)]  # questions, hypotheses, answers
 TRIALS = 8  # of a study with many
 # People, their noise, and the shares of two norms, of the other norms together, and of random.
@@ -227,25 +228,48 @@ def differences(rng, design, studies):
     return np.reshape(found, (-1, len(_BETWEEN) + len(_WITHIN)))
 
 
-def blend_differences(rng, within, rise, heat):
-    """Whether two conditions of 40 people, with 20 random puzzles each, differ in efficiency and
-    in weight. In the second, weights `rise` by so much, and temperatures by the factor `heat`."""
-    pair, answers = ["information_gain", "positive_test"], (("yes", "no"),) * 4
-    models = {
+def puzzles(rng):
+    """Twenty random models, of four yes/no questions about two hypotheses."""
+    answers = (("yes", "no"),) * 4
+    return {
         str(n): BeliefModel((*"ab",), (*"wxyz",), answers, prior, np.stack([yes, 1 - yes], -1))
         for n, prior, yes in zip(
             range(20), rng.dirichlet([3, 3], 20), rng.random((20, 4, 2)), strict=True
         )
     }
+
+
+def blend_differences(rng, within, rise, heat):
+    """Whether two conditions of 40 people, with 20 random puzzles each, differ in efficiency and
+    in weight. In the second, weights `rise` by so much, and temperatures by the factor `heat`."""
+    models = puzzles(rng)
     who, second = np.arange(80) % (40 if within else 80), np.arange(80) >= 40
     weight = 0.8 * rng.beta(4, 1.5, 80)[who] + rise * second
     temperature = rng.lognormal(np.log(0.07), 0.5, 80)[who] * heat**second
-    responses = blenders(rng, models, pair, weight, temperature, who)
+    responses = blenders(rng, models, PAIR, weight, temperature, who)
     trials = responses.trials.assign(condition=np.tile(second, len(models)).astype(str))
     stimuli = Stimuli(replace(responses, trials=trials), models)
-    study = FittedStudy(stimuli, resolve(pair), 0, None, "sum", None, pair)
+    study = FittedStudy(stimuli, resolve(PAIR), 0, None, "sum", None, PAIR)
     rows = study.conditions.contrast_table().query("norm == 'information_gain'")
     return (rows.low > 0) | (rows.high < 0)
+
+
+def slope_found(rng, measure, rise, heat):
+    """Whether 90 people of skewed ages, with 20 random puzzles each, show a slope in a `measure`.
+
+    From the youngest to the oldest, it should `rise` by so much, and temperatures by `heat`.
+    """
+    models, age = puzzles(rng), rng.beta(0.7, 1.4, 90)
+    weight = 0.7 * rng.beta(4, 1.5, 90) + rise * age
+    if measure == "share":
+        weight = (rng.random(90) < 0.25 + rise * age) * 1.0
+    temperature = rng.lognormal(np.log(0.07), 0.5, 90) * heat**age
+    stimuli = Stimuli(blenders(rng, models, PAIR, weight, temperature, np.arange(90)), models)
+    noise, blend = ("both", ()) if measure == "share" else (None, PAIR)
+    study = FittedStudy(stimuli, resolve(PAIR), 0, noise, "sum", None, blend)
+    slopes = study.everyone.slope_table(rng, {"age": age}).set_index(["measure", "norm"])
+    found = slopes.loc[measure, PAIR[0]]
+    return found.low > 0 or found.high < 0
 
 
 def row(*cells):
@@ -254,12 +278,12 @@ def row(*cells):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    tables = ["verdicts", "conditions", "blends", "intervals"]
+    tables = ["verdicts", "conditions", "blends", "slopes", "intervals"]
     parser.add_argument("tables", nargs="*", default=tables)
     parser.add_argument("--kinds", nargs="+", default=list(KINDS), choices=list(KINDS))
     parser.add_argument("--studies", type=int, default=200, help="for each design and row")
     options, rng = parser.parse_args(), np.random.default_rng(2027)
-    found = designs(options.kinds) if options.tables != ["blends"] else {}
+    found = designs(options.kinds) if set(options.tables) - {"blends", "slopes"} else {}
     if "verdicts" in options.tables:
         for (kind, trials), shapes in found.items():
             rates = [verdict_rates(rng, design, options.studies) for design in shapes]
@@ -280,6 +304,13 @@ def main():
                 for c in [(0, 1), (0, 3), (0.2, 1)]
             ]
             row("within" if within else "between", *(f"{x:.0%}" for x in np.ravel(rates, "F")))
+    if "slopes" in options.tables:
+        for measure, rise in (("share", 0.6), ("weight", 0.3)):
+            rates = [
+                np.mean([slope_found(rng, measure, *c) for _ in range(options.studies // 2)])
+                for c in [(0, 1), (0, 4), (rise, 1)]
+            ]
+            row(measure, *(f"{rate:.0%}" for rate in rates))
     if "intervals" in options.tables:
         for (people, noise, shares), ((kind, trials), shapes) in product(
             POPULATIONS, found.items()

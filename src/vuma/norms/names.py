@@ -106,6 +106,8 @@ def check_families(families: Mapping[str, Sequence[str]], norms: Sequence[str]) 
     for family, members in families.items():
         if family in (*norms, *CATALOGUE, "random"):
             raise InputError(f"The family {family} needs a name that no norm has.")
+        if isinstance(members, str):
+            raise InputError(f"The family {family} takes a list of norms, not the one {members}.")
         for norm in members:
             if norm not in norms or norm in taken:
                 raise InputError(

@@ -142,3 +142,8 @@ def test_a_family_is_summed_and_can_lead_where_no_member_does():
 def test_families_that_overlap_or_lack_a_name_or_a_member_are_refused(families):
     with pytest.raises(InputError, match="The family"):
         analysed([[1, 2, 3, 4]], families=families)
+
+
+def test_a_family_of_one_bare_name_is_not_read_as_letters():
+    with pytest.raises(InputError, match="takes a list of norms"):
+        analysed([[1, 2, 3, 4]], families={"a": NORMS[0]})

@@ -10,7 +10,7 @@ import pytest
 from vuma.errors import InputError
 from vuma.spaces import Space
 from vuma.studies.sparse.deals import RandomSpace
-from vuma.studies.sparse.games import Learner, add, tally_games
+from vuma.studies.sparse.games import Learner, add, play, tally_games
 from vuma.studies.sparse.limits import BLOCK
 from vuma.studies.sparse.strategies import STRATEGIES
 from vuma.studies.sparse.summaries import curves, summary
@@ -205,6 +205,9 @@ def test_progress_is_logged(caplog):
         (lambda: Learner(0), "1 or more rules"),
         (lambda: tally_games(SMALL, Learner(), 0, 0), "number of games"),
         (lambda: tally_games(SMALL, Learner(), 5, 0, start=7), "multiple of"),
+        (lambda: play(PAPER, games=1, seed=-1), "A seed is a whole number"),
+        (lambda: play("zoo.csv"), "play takes a RandomSpace"),
+        (lambda: play(PAPER, 7), "learner takes a Learner"),
     ],
 )
 def test_bad_arguments_are_refused(call, message):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from vuma import ties
 from vuma.defaults import EXPLICIT, SEED
-from vuma.errors import InputError
+from vuma.errors import InputError, check_type
 from vuma.seeds import generator
 from vuma.spaces import Space
 from vuma.studies.sparse import bitsets
@@ -85,6 +85,8 @@ def play(
     """
     from vuma.studies.sparse.summaries import Games  # needs pandas, which a job of games does not
 
+    check_type("play", space, RandomSpace | Space, "a RandomSpace, or what read_space gives")
+    check_type("learner", learner, Learner | None, "a Learner")
     return Games.of(tally_games(space, learner or Learner(), games, seed), space)
 
 
