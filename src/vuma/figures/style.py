@@ -9,13 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
-from fontTools import subset
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
-from matplotlib.text import Text
 
 from vuma.figures.names import capital, words
+from vuma.figures.small_font import FAMILY, small_font
 
 COLUMN, PAGE = 3.5, 7.2  # a journal's widths, in inches
 
@@ -43,7 +42,6 @@ _COLOURS = {
 }
 _SPARE = ("#44AA99", "#AA4499", "#997700", "#004488", "#EE99AA", "#88CCEE", "#225555")
 _INKED = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color")
-_UNUSED_TABLES = {"GDEF", "GPOS", "GSUB", "MATH", "kern", "post"}
 _WIDE_FONTS = ("Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei")
 
 
@@ -88,7 +86,7 @@ def styled(dpi: int, font_size: float = 9) -> AbstractContextManager[None]:
         "lines.solid_capstyle": "round",
         "patch.edgecolor": "white",
         "patch.force_edgecolor": True,
-        "font.family": ["DejaVu Sans", *(font for font in _WIDE_FONTS if font in installed)],
+        "font.family": [FAMILY, *(font for font in _WIDE_FONTS if font in installed)],
         "font.size": font_size,
         "figure.dpi": dpi,
         "axes.titlesize": "medium",
@@ -116,7 +114,6 @@ def save_figures(
     """Draw in vuma's style. Yields `save(name, figure)`, which writes a PNG and a PDF."""
 
     def save(name: str, figure: Figure) -> None:
-        _without_ligatures(figure)
         FigureCanvasAgg(figure)  # so that the layout and the PNG measure each text once
         # Laid out once, because each save would otherwise draw the figure twice.
         if engine := figure.get_layout_engine():
@@ -125,32 +122,6 @@ def save_figures(
         figure.savefig(folder / f"{name}.png", dpi=dpi, pil_kwargs={"compress_level": 3})
         figure.savefig(folder / f"{name}.pdf", dpi=dpi, metadata={"CreationDate": None})
 
-    with styled(dpi, font_size), _lean_fonts():
+    with styled(dpi, font_size):
+        mpl.rcParams["font.family"] = [small_font(), *mpl.rcParams["font.family"]]
         yield save
-
-
-@contextmanager
-def _lean_fonts() -> Iterator[None]:
-    """A PDF needs a font's shapes. Reading their names, and the rules that place them, is slow."""
-    load = subset.load_font
-
-    def lean(*arguments: Any, **options: Any) -> Any:
-        font = load(*arguments, **options)
-        for table in {*font.keys()} & _UNUSED_TABLES:
-            del font[table]
-        if "glyf" in font:  # the other kind of font finds its shapes by their names
-            font.setGlyphOrder([".notdef", *(f"g{n}" for n in range(1, font["maxp"].numGlyphs))])
-        return font
-
-    subset.load_font = lean
-    try:
-        yield
-    finally:
-        subset.load_font = load
-
-
-def _without_ligatures(figure: Figure) -> None:
-    """An "fi" would put the font into the PDF a second time, which is slow."""
-    if hasattr(Text, "set_fontfeatures"):  # Matplotlib has joined letters since 3.11
-        for text in figure.findobj(Text):
-            text.set_fontfeatures(["-liga"])
