@@ -1,8 +1,13 @@
-"""The cells of every heat map."""
+"""The cells of every heat map.
+
+seaborn takes longer to import than most figures to draw, so a module that seldom draws a heat map
+imports this one only then.
+"""
 
 from typing import Any
 
 import numpy as np
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from numpy.typing import ArrayLike
@@ -15,8 +20,6 @@ def heat_map(
 
     A missing value leaves its cell empty. The caller adds the ticks and the colour bar.
     """
-    import seaborn as sns  # here, because it takes longer to import than most figures to draw
-
     sns.heatmap(
         np.asarray(values, float),
         ax=axes,

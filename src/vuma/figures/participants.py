@@ -40,7 +40,7 @@ def draw_norms(norms: pd.DataFrame, groups: pd.DataFrame, summary: pd.Series, ti
     rows = norms.sort_values("match_rate", ascending=False, kind="stable").drop_duplicates("group")
     rows = rows.set_index("group").reindex(groups.group)
 
-    matched.barh(y, 100 * rows.match_rate, 1.2, color=colour)
+    matched.barh(y, 100 * rows.match_rate, 1.2, color=colour, alpha=0.6)  # black must show on it
     chance, reach = 100 * rows.chance, 100 * Z95 * rows.chance_sd / rows.responses
     matched.errorbar(
         chance,

@@ -35,8 +35,8 @@ def plot(result: Result | pd.DataFrame, kind: str | None = None, *, title: str =
         or `play` returned.
     kind
         For a result with several figures; the first is the default. An analysis has "norms", "fit",
-        "conditions" and, for a log, "steps". Power has "curves" and "recovery", and plans have
-        "summary" and "trees".
+        "conditions", "sharma_mittal" and, for a log, "steps". Power has "curves" and "recovery",
+        and plans have "summary" and "trees".
     title
         Shown with the figure's own heading.
 
@@ -65,7 +65,7 @@ def _figures(result: object, title: str) -> dict[str, Callable[[], Figure]]:
         case Analysis():
             fitted = not result.summary["averaged"].iloc[0]
             kinds = ["norms", *["fit", "conditions"] * fitted, *["steps"] * bool(len(result.steps))]
-            kinds += ["sharma_mittal"] * ("sharma_mittal" in result.tables)
+            kinds += ["sharma_mittal"] * bool(len(result.sharma_mittal))
             return {kind: partial(draw_study, result.tables, kind, title) for kind in kinds}
         case BaseRates():
             return {"rates": partial(draw_rates, result.rates, result.parameters, title)}
