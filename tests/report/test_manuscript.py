@@ -61,3 +61,8 @@ def test_a_table_too_long_to_print_is_left_out_with_a_note(tmp_path, caplog):
     )
     assert sorted(file.name for file in tmp_path.iterdir()) == ["models_a_t.csv", "models_a_t.tex"]
     assert "models_a_huge has too many rows" in caplog.text
+
+
+def test_a_csv_table_of_simulated_participants_says_so():
+    table = ReportTable("shares", "Shares", "", [Column("Share", [0.5], 1)])
+    assert as_csv(table, simulated=True).splitlines() == ["Share,Data", "0.5,simulated"]

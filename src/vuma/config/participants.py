@@ -50,6 +50,7 @@ DRAWN = (
 
 _DOUBLINGS = [0, *(2.0**power for power in range(-3, 9))]
 _MAX_GRID = 100  # orders, and degrees
+_SIMULATED = ("resources/examples/simulated_*", "simulated_export.csv", "simulated_log.csv")
 
 
 class UnreportedPeople(Section):
@@ -123,7 +124,7 @@ class ParticipantStudy(ResponseFile, Titled):
 
     def report_settings(self) -> dict[str, Any]:
         """What the report says of the study, and cannot learn from its tables."""
-        shipped = all(file.match("resources/examples/simulated_*") for file in self.file)
+        shipped = all(any(map(file.match, _SIMULATED)) for file in self.file)
         simulated = shipped if self.simulated is None else self.simulated
         return {"simulated": simulated, **self.pick("normalise", "blend")}
 

@@ -44,14 +44,18 @@ def write_tables(sections: Iterable[StageReport], folder: Path) -> None:
                     log.warning("Left out: %s has too many rows for a manuscript.", stem)
                     continue
                 caption = ": ".join(filter(None, (str(study.label), table.title)))
-                (folder / f"{stem}.csv").write_bytes(as_csv(table).encode())
+                (folder / f"{stem}.csv").write_bytes(as_csv(table, study.label.simulated).encode())
                 (folder / f"{stem}.tex").write_bytes(as_latex(table, caption).encode())
 
 
-def as_csv(table: ReportTable) -> str:
-    """The table with its numbers rounded, and no text live as a formula."""
-    header = [column.header for column in table.columns]
-    return rows_as_csv(header, (map(_csv_value, row) for row in table.rows()))
+def as_csv(table: ReportTable, simulated: bool = False) -> str:
+    """The table with its numbers rounded, and no text live as a formula.
+
+    It has no caption, so a last column says if its participants are `simulated`.
+    """
+    header = [column.header for column in table.columns] + ["Data"] * simulated
+    rows = ([*map(_csv_value, row), *["simulated"] * simulated] for row in table.rows())
+    return rows_as_csv(header, rows)
 
 
 def as_latex(table: ReportTable, caption: str) -> str:
