@@ -182,7 +182,7 @@ designs:
     step: 0.01
     materials: {format: percentages, training_trials: 1000}
   fewest_people:
-    title: Three rankings that need the fewest people
+    title: Three rankings chosen to need few people
     norms: [diagnosticity, log_diagnosticity, information_gain, probability_gain, impact]
     objective: power
     environments: 3

@@ -9,7 +9,7 @@ def test_the_shown_config_has_no_outside_folder_and_no_name_of_a_response_file()
         "models": {"a": {"file": Path("/home/ann/a.csv")}, "b": {"file": Path("../ann/b.csv")}},
         "participants": {
             "mine": {"file": [Path("data/Ann Lee.csv")], "key": Path("data/key.csv")},
-            "shipped": {"file": [Path("resources/rankings.csv")]},
+            "shipped": {"file": [Path("resources/rankings.csv")], "where": {"rater": "Ann Lee"}},
         },
     }
     assert shareable(config) == {
@@ -17,6 +17,6 @@ def test_the_shown_config_has_no_outside_folder_and_no_name_of_a_response_file()
         "models": {"a": {"file": ".../a.csv"}, "b": {"file": ".../b.csv"}},
         "participants": {
             "mine": {"file": "(not shown)", "key": "data/key.csv"},
-            "shipped": {"file": "(not shown)"},
+            "shipped": {"file": "(not shown)", "where": {"rater": "(not shown)"}},
         },
     }

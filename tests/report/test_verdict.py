@@ -12,7 +12,7 @@ OPENINGS = {
     Outcome.MISFIT: "The listed norms do not account",
     Outcome.NOISE_MODEL: "No norm leads",
     Outcome.NO_LEADER: "No norm leads",
-    Outcome.LEADER: "The largest share",
+    Outcome.LEADER: "Among the listed norms, the largest share",
 }
 
 

@@ -26,14 +26,15 @@ TERMS = {
     "positive test": "asking what the hypotheses in mind most expect to get a yes",
     "negative test": "asking what they least expect to get a yes",
     "limited bisection": "asking what splits the hypotheses in mind in half",
-    "optimal strategy": "asking what is expected to leave the least uncertainty over all the "
-    "hypotheses, in mind or not",
+    "full bisection": "asking what splits all the remaining hypotheses most evenly",
+    "optimal strategy": "asking what is expected to leave the least uncertainty, if the "
+    "hypotheses that are not in mind say yes at random; where they do not, it can be beaten",
     "sparsity": "the share of cases to which a rule says yes; a sparse rule seldom does",
     "DStr": "disagreement strength, from 0 to 100: the geometric mean of two norms' opposite "
     "preferences between two questions",
     "separation": "two norms' highest disagreement strength over a design's pairs of questions",
     "greedy plan": "asking at each step the question that a norm finds most useful",
-    "noise": "how often a person slips, from 0 (never) to 1 (at random)",
+    "noise": "how much a person slips, from 0 (never) to 1 (at random)",
     "softmax": "slips that confuse questions of similar usefulness most",
     "protected exceedance": "the probability that a share of people is the largest, allowing "
     "that all may be equal",

@@ -8,6 +8,7 @@ from typing import Any
 
 from vuma.norms.names import norm_name, own_function
 
+_HIDDEN = "(not shown)"
 _PACKAGES = ("vuma", "snakemake", "numpy", "scipy", "pandas", "matplotlib", "seaborn")
 
 
@@ -16,13 +17,15 @@ def versions() -> dict[str, str]:
 
 
 def shareable(config: Mapping[str, Any]) -> dict[str, Any]:
-    """The config without a folder outside the study, or the name of a file of responses.
+    """The config without a folder outside the study, and without what may name a participant.
 
-    Such a file may be named after the person who gave them.
+    That is the name of a file of responses, and the values by which `where` keeps rows.
     """
     shown: dict[str, Any] = _without_folders(config)
     for study in shown.get("participants", {}).values():
-        study["file"] = "(not shown)"
+        study["file"] = _HIDDEN
+        if "where" in study:
+            study["where"] = dict.fromkeys(study["where"], _HIDDEN)
     return shown
 
 

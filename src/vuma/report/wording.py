@@ -1,8 +1,9 @@
 """Numbers and lists as they read in a sentence or a table."""
 
+import math
 from collections.abc import Iterable
 
-from vuma.display import probability
+from vuma.display import counted, probability
 
 
 def uncapital(text: str) -> str:
@@ -29,6 +30,11 @@ def percent(share: float) -> str:
     """A share in percent, with enough decimals that it is taken for neither none nor all."""
     texts = (f"{share:.{decimals}%}" for decimals in range(int(0 < share < 0.1), 12))
     return next((text for text in texts if 0 < float(text[:-1]) < 100), f"{share:.0%}")
+
+
+def at_most(gap: float) -> str:
+    """A gap between shares, rounded up so that "within" it is true."""
+    return counted(math.ceil(round(100 * gap, 6)), "percentage point")
 
 
 def stated(name: str, value: float) -> str:

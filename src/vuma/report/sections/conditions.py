@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from vuma.behaviour.verdict import Outcome
 from vuma.display import counted
@@ -11,9 +13,10 @@ from vuma.report.run import Run
 from vuma.report.sections.account import Account
 from vuma.report.sections.verdict import group_words
 from vuma.report.tables import Column, ReportTable, filled, named
-from vuma.report.wording import listed
+from vuma.report.wording import listed, rounded
 
 _NAMED = 3  # differences in a sentence; and conditions
+_OF_A_FIT = ["verdict", "leading_group", "noise", "fit_gap"]  # absent if nothing was fitted
 _DOUBTFUL = (Outcome.MISFIT, Outcome.NOT_CONVERGED)
 
 
@@ -21,6 +24,7 @@ def conditions(run: Run, folder: str, blend: Sequence[str] | None) -> Account:
     each, contrasts, slopes, norms = (
         run.table(f"{folder}/{name}") for name in ("conditions", "contrasts", "slopes", "norms")
     )
+    each = each.reindex(columns=each.columns.union(_OF_A_FIT, sort=False))
     account = Account()
     if blend and each["weight"].notna().all():
         (first, second), everyone = map(words, blend), each.iloc[0]
@@ -30,19 +34,19 @@ def conditions(run: Run, folder: str, blend: Sequence[str] | None) -> Account:
         )
         account.methods.append(
             f"Each person's weight w was estimated in a softmax of w times {first} plus 1 - w "
-            f"times {second}, on a grid, with priors flat in w and in the log temperature."
+            f"times {second}, on a grid, with priors flat in w and in the log temperature. "
+            "With few trials, that keeps weights near 0.5."
         )
     if len(contrasts):
-        each = each.reindex(columns=each.columns.union(["verdict"], sort=False))
         verdicts = _verdicts(each[1:], norms)
         clearest, differences = _differences(each[1:], contrasts)
         account.finding += [*verdicts, clearest]
         account.results += [*verdicts, differences]
         account.methods.append(
-            "Each condition was analysed by itself. Differences in shares are differences of "
-            "posteriors, and those in means over people have Welch's interval, or the paired one "
-            "as far as the people are the same. The 95% intervals are not corrected for the "
-            "number of comparisons."
+            "Each condition was analysed by itself. A difference in shares has an interval built "
+            "from those of the two shares (the MOVER method), and one in means over people has "
+            "Welch's interval, or the paired one as far as the people are the same. The 95% "
+            "intervals are not corrected for the number of comparisons."
         )
         pair = [Column("Of", contrasts["condition_a"]), Column("Less", contrasts["condition_b"])]
         title = "Differences between conditions, with 95% intervals"
@@ -51,10 +55,11 @@ def conditions(run: Run, folder: str, blend: Sequence[str] | None) -> Account:
             _estimates(folder, "contrasts", title, contrasts, pair, "difference"),
         ]
     if len(slopes):
-        account.results.append(_slopes(slopes))
+        account.results.append(_slopes(slopes, shares_hold=_doubtful(each[:1]).empty))
         account.methods.append(
             f"Slopes on {listed(slopes['covariate'].unique())} are least squares over people, "
-            "with HC3 errors (MacKinnon and White, 1985)."
+            "with HC3 errors (MacKinnon and White, 1985), and not corrected for their number. "
+            "A share's slope is that of the line through its fits to each third of the people."
         )
         title = "Slopes for each unit of a covariate, with 95% intervals"
         covariate = [Column("Covariate", slopes["covariate"])]
@@ -63,10 +68,23 @@ def conditions(run: Run, folder: str, blend: Sequence[str] | None) -> Account:
 
 
 def _clear(rows: pd.DataFrame, estimate: str) -> pd.DataFrame:
-    """The rows whose interval leaves out 0, from the clearest on."""
+    """The rows whose interval leaves out 0, from the clearest on.
+
+    One that would not, were its interval widened for the number of rows, has words of `doubt`.
+    """
+    widened = ndtri(1 - 0.025 / max(len(rows), 1)) / ndtri(0.975)  # as by Bonferroni
     rows = rows[(rows["low"] > 0) | (rows["high"] < 0)]
-    strength = rows[estimate].abs() / (rows["high"] - rows["low"])
-    return rows.loc[strength.sort_values(ascending=False, kind="stable").index]
+    nearer = rows["low"].where(rows["low"] > 0, rows["high"])
+    strength = (rows[estimate] / (rows[estimate] - nearer)).abs()
+    doubt = np.where(strength < widened, "; among so many comparisons, this may be chance", "")
+    return rows.assign(doubt=doubt).loc[strength.sort_values(ascending=False, kind="stable").index]
+
+
+def _tally(clear: pd.DataFrame, sound: pd.DataFrame, estimate: str) -> str:
+    return (
+        f"The 95% interval leaves out 0 for {len(clear):,} of {counted(len(sound), estimate)}, "
+        "where chance alone would give about one in twenty."
+    )
 
 
 def _measure(measure: object, norm: object) -> str:
@@ -111,35 +129,36 @@ def _differences(each: pd.DataFrame, contrasts: pd.DataFrame) -> tuple[str, str]
         sign, pair = (1, "ab") if row["difference"] > 0 else (-1, "ba")
         low, high = sorted(sign * row[end] for end in ("low", "high"))
         said.append(
-            f"{_measure(row['measure'], row['norm'])} is {abs(row['difference']):.2f} higher in "
+            f"{_measure(row['measure'], row['norm'])} is {_two(abs(row['difference']))} higher in "
             f"{row['condition_' + pair[0]]} than in {row['condition_' + pair[1]]} "
-            f"(95% interval {low:.2f} to {high:.2f})"
+            f"(95% interval {_two(low)} to {_two(high)}{row['doubt']})"
         )
     return (
         f"In the clearest of {counted(len(sound), 'comparison')}, {said[0]}.",
-        f"Of {len(sound):,} differences between conditions, {len(clear):,} have a 95% interval "
-        f"that leaves out 0, which chance alone gives one in twenty. Most clearly, {listed(said)}.",
+        f"{_tally(clear, sound, 'difference')} Most clearly, {listed(said)}.",
     )
 
 
-def _slopes(slopes: pd.DataFrame) -> str:
-    clear = _clear(slopes[slopes["measure"] != "share"], "slope").drop_duplicates(
-        ["measure", "covariate"]
-    )
+def _two(value: float) -> str:
+    return rounded(value, 2, tiny=True)
+
+
+def _slopes(slopes: pd.DataFrame, shares_hold: bool) -> str:
+    sound = slopes[(slopes["measure"] != "share") | shares_hold].dropna(subset="low")
+    aside = "" if shares_hold else "The fit fails, so slopes of shares are left aside. "
+    clear = _clear(sound, "slope")
     if clear.empty:
-        return f"Nothing clearly changes with {listed(slopes['covariate'].unique())}."
+        covariates = listed(slopes["covariate"].unique())
+        return f"{aside}No slope on {covariates} has a 95% interval that leaves out 0."
     said = (
-        f"for each unit of {row['covariate']}, {_measure(row['measure'], row['norm'])} changes by "
-        f"{row['slope']:+.2g} ({row['low']:.2g} to {row['high']:.2g})"
-        for _, row in clear[:_NAMED].iterrows()
+        f"for each unit of {row['covariate']}, {_measure(row['measure'], row['norm'])} differs by "
+        f"{row['slope']:+.2g} (95% interval {row['low']:.2g} to {row['high']:.2g}{row['doubt']})"
+        for _, row in clear.drop_duplicates(["measure", "covariate"])[:_NAMED].iterrows()
     )
-    return capital("; ".join(said)) + "."
+    return f"{aside}{_tally(clear, sound, 'slope')} Most clearly, {'; '.join(said)}."
 
 
 def _condition_table(folder: str, each: pd.DataFrame, norms: pd.DataFrame) -> ReportTable:
-    each = each.reindex(
-        columns=each.columns.union(["leading_group", "noise", "fit_gap"], sort=False)
-    )
     leaders = (
         capital(group_words(group, norms)) if isinstance(group, str) and group else ""
         for group in each["leading_group"]

@@ -37,7 +37,7 @@ def _finding(pairs: pd.DataFrame) -> str:
     if together:
         return f"The design cannot tell {listed(together, 3)}."
     return (
-        f"The design tells every pair of norms apart. Its weakest separation, of "
+        "Every two norms predict different responses in this design. Its weakest separation, of "
         f"{names[pairs['separation'].argmin()]}, is {pairs['separation'].min():.1f} out of 100."
     )
 

@@ -40,9 +40,9 @@ def _study(run: Run, name: str) -> StudyReport:
     else:
         pair = pairs.iloc[pairs["disagree"].argmax()]
         finding = (
-            f"Some norms disagree in {percent(most['share'])} of {among}, most often "
-            f"{words(pair['norm_a'])} and {words(pair['norm_b'])} "
-            f"({percent(pair['disagree'])} of pairs of questions)."
+            f"Some norms disagree in {percent(most['share'])} of {among}. No two disagree on "
+            f"more pairs of questions than {words(pair['norm_a'])} and {words(pair['norm_b'])} "
+            f"({percent(pair['disagree'])})."
         )
     by_trial = [
         *setting_columns(trials, swept or ["questions"]),

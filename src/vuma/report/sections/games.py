@@ -12,7 +12,8 @@ from vuma.report.wording import listed, percent
 
 def games(run: Run, folder: str) -> Account:
     summary, rows = run.table(f"{folder}/summary").iloc[0], run.table(f"{folder}/efficiency")
-    if summary["response"] != "choice" or summary["averaged"]:
+    compared = any(len(run.table(f"{folder}/{table}")) for table in ("contrasts", "slopes"))
+    if summary["averaged"] or not (summary["response"] == "choice" or compared):
         return Account()
     columns = [
         Column("Condition", rows["condition"]),
@@ -42,9 +43,9 @@ def games(run: Run, folder: str) -> Account:
     for reason, times in ended[ended.notna() & (ended != "")].value_counts().items():
         sentences.append(f"{counted(times, 'game')} ended early, since {reason}.")
     methods = [
-        "A choice's efficiency was its usefulness over that of the best question on offer, "
-        "averaged within and then over people. A question was useless if no answer to it could "
-        "change the belief."
+        "Efficiency was the usefulness of the question chosen or put first, over that of the best "
+        "on offer, averaged within and then over people. A question was useless if no answer to it "
+        "could change the belief."
     ]
     if len(ended):
         methods.append("Games were replayed, to score each question in the asker's own state.")

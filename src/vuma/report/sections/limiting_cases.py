@@ -20,10 +20,11 @@ def section(run: Run) -> StageReport:
     peaks = run.table(_SOURCE).loc[pairs["dstr"].idxmax()]
     strongest, mildest = (peaks.iloc[i] for i in (peaks["dstr"].argmax(), peaks["dstr"].argmin()))
     finding = (
-        f"The strongest disagreement, {strongest['dstr']:.1f} out of 100, is {_pair(strongest)}."
+        f"The strongest disagreement found is {strongest['dstr']:.1f} out of 100, "
+        f"{_pair(strongest)}."
     )
     if mildest["dstr"] < strongest["dstr"]:
-        finding += f" That {_pair(mildest)} peaks at {mildest['dstr']:.1f}."
+        finding += f" The mildest, {_pair(mildest)}, peaks at {mildest['dstr']:.1f}."
     columns = [named("Prefers a", peaks["norm_a"]), named("Prefers b", peaks["norm_b"])]
     tables = [
         ReportTable("peaks", "Each pair's strongest disagreement", _SOURCE, columns + _case(peaks)),

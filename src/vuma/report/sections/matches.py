@@ -20,7 +20,8 @@ def matches(run: Run, folder: str) -> Account:
     summary, norms = run.table(f"{folder}/summary").iloc[0], run.table(f"{folder}/norms")
     compared = f"The norms compared were {listed(map(words, norms['norm']), 20)}."
     if summary["averaged"]:
-        return _of_means(folder, norms, compared)
+        asked = run.table(f"{folder}/questions").drop_duplicates(["model", "question"])
+        return _of_means(folder, norms, len(asked), compared)
     title = f"{counted(norms['responses'].max(), 'response')} against each norm"
     exact = [
         Column("Exact matches", norms["exact_matches"], 0),
@@ -58,15 +59,17 @@ def _counts(norms: pd.DataFrame) -> list[str]:
     return [f"Of {counted(norms['responses'].max(), 'response')}, {'; '.join(said)}."]
 
 
-def _of_means(folder: str, norms: pd.DataFrame, compared: str) -> Account:
+def _of_means(folder: str, norms: pd.DataFrame, questions: int, compared: str) -> Account:
     column, name = "mean_pearson", "Pearson's r"
     if norms[column].isna().all():
         column, name = "mean_spearman", "Spearman's rho"
     r = norms[column].round(2)
     closest = (
-        f"The mean responses correlate best with {listed(map(words, norms['norm'][r == r.max()]))} "
-        f"({name} = {r.max():.2f})."
+        f"The mean responses to {counted(questions, 'question')} correlate best with "
+        f"{listed(map(words, norms['norm'][r == r.max()]))} ({name} = {r.max():.2f})."
     )
+    if r.isna().any():
+        closest += f" {name} is undefined for {listed(map(words, norms['norm'][r.isna()]))}."
     untested = "They are means over people, so no norm can be said to lead."
     others = r[r < r.max()].sort_values(ascending=False, kind="stable")
     rest = listed(f"{r[row]:.2f} for {words(norms['norm'][row])}" for row in others.index)
@@ -76,7 +79,7 @@ def _of_means(folder: str, norms: pd.DataFrame, compared: str) -> Account:
     )
     return Account(
         [closest, untested],
-        [closest, *[f"The other correlations are {rest}."] * bool(rest), untested],
+        [closest, *[f"The correlation is {rest}."] * bool(rest), untested],
         [compared, method],
         [_norm_table(folder, norms, "Correlations")],
     )

@@ -90,9 +90,10 @@ def _study(run: Run, name: str) -> StudyReport:
         *_answer_table(run, f"models/{name}/answers"),
         *model_table(run, name, "", folded=True),
     ]
-    return StudyReport(
-        run.label("models", name), _finding(questions["question"].tolist(), chosen), tables
-    )
+    finding = _finding(questions["question"].tolist(), chosen)
+    if chosen and (silent := [words(norm) for norm in questions.columns[1:] if norm not in chosen]):
+        finding += f" That leaves aside {listed(silent)}, for which all questions are equal."
+    return StudyReport(run.label("models", name), finding, tables)
 
 
 def _answer_table(run: Run, source: str) -> list[ReportTable]:
@@ -129,9 +130,9 @@ def _finding(questions: list[str], chosen: dict[str, frozenset[int]]) -> str:
             else "No norm's values differ between the questions."
         )
     if _agreed(chosen):
-        return (
-            f"The norms agree in rating {names(frozenset.intersection(*chosen.values()))} highest."
-        )
+        others = ", though some rate other questions as high" * (len(set(chosen.values())) > 1)
+        shared = frozenset.intersection(*chosen.values())
+        return f"The norms agree in rating {names(shared)} highest{others}."
     norms: dict[frozenset[int], list[str]] = {}
     for norm, rows in chosen.items():
         norms.setdefault(rows, []).append(words(norm))

@@ -63,6 +63,12 @@ def _study(run: Run, name: str) -> StudyReport:
         finding += uncapital(_comparison(goals[-1]))
     else:
         finding = _comparison(summary)
+    last = (goals or [summary])[-1].iloc[0]
+    if last.get("reached", 1) < 1 - 1e-9:
+        finding += (
+            f" The best plan reaches the confidence of {percent(last['confidence'])} in only "
+            f"{percent(last['reached'])} of cases, and otherwise runs out of questions."
+        )
     if "expected_cost" in summary and not _priced(summary):
         summary = summary.drop(columns="expected_cost")
     columns = filled(
@@ -131,9 +137,10 @@ def _shortfall(summary: pd.DataFrame) -> str:
     if means.empty:
         return "No norm can score these spaces."
     best = means.iloc[means["mean_excess"].argmin()]
+    norms = listed(map(words, means.index[np.flatnonzero(np.isclose(means, best).all(axis=1))]))
     optimum = "the optimum" if summary["share_proved"].min() == 1 else "the best plan found"
     return (
-        f"The best greedy norm, {words(str(best.name))}, falls short of {optimum} in "
+        f"The best greedy plan ({norms}) falls short of {optimum} in "
         f"{percent(best['share_short'])} of the random spaces. Averaged over all of them, it asks "
         f"{best['mean_excess']:.2g} more questions."
     )

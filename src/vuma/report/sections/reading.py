@@ -37,11 +37,12 @@ def reading(run: Run, folder: str, simulated: bool) -> Account:
         account.methods.append(f"Of these, {unreported:,} are known only to match no norm.")
 
     if not summary["excluded_responses"]:
-        account.results.append("None of those in the file was excluded.")
+        account.results.append("No response was excluded.")
         return account
     excluded = counted(summary["excluded_responses"], "response was", "responses were")
     lost = counted(summary["excluded_people"], "person", "people")
-    account.methods.append(f"Besides, {excluded} excluded, which leaves out {lost} entirely.")
+    entirely = f", which leaves out {lost} entirely" * bool(summary["excluded_people"])
+    account.methods.append(f"Besides, {excluded} excluded{entirely}.")
     account.finding.append(f"{excluded} excluded.")
     exclusions = run.table(f"{folder}/exclusions")
     reasons = exclusions["reason"].str.replace(r" \(file \d+\)$", "", regex=True)

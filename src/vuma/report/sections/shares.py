@@ -67,14 +67,19 @@ def _methods(summary: "pd.Series[Any]", noises: list[str], normalise: str) -> li
         f"it, and failed if p was {SIGNIFICANT} or less and some share of responses was off by "
         f"{100 * NEGLIGIBLE:.0f} percentage points or more. A group was said to lead only if the "
         f"fit held and its protected exceedance probability (Rigoux et al., 2014) passed "
-        f"{DECISIVE}.",
+        f"{DECISIVE}. One group was favoured over another if it had the larger share with "
+        f"probability over {DECISIVE}, and more matches beyond chance at p < {1 - DECISIVE:.2f}.",
     ]
 
 
 def _tables(run: Run, folder: str, outcome: Outcome) -> list[ReportTable]:
-    groups, noise, norms = (run.table(f"{folder}/{t}") for t in ("groups", "noise_models", "norms"))
+    groups, noise, norms, pairs = (
+        run.table(f"{folder}/{t}") for t in ("groups", "noise_models", "norms", "comparisons")
+    )
+    names = {group: capital(group_words(group, norms)) for group in groups["group"]}
+    pairs = pairs[pairs["beats"].astype(bool)]
     by_group = [
-        Column("Group", [capital(group_words(group, norms)) for group in groups["group"]]),
+        Column("Group", groups["group"].map(names)),
         Column("Share (%)", groups["share"] * 100, 1),
         Column("From (%)", groups["share_low"] * 100, 1),
         Column("To (%)", groups["share_high"] * 100, 1),
@@ -83,15 +88,24 @@ def _tables(run: Run, folder: str, outcome: Outcome) -> list[ReportTable]:
     by_noise = [
         named("Noise model", noise["noise_model"]),
         Column("Weight", noise["weight"], 2),
-        Column("Largest share", [capital(group_words(g, norms)) for g in noise["largest_group"]]),
+        Column("Largest share", noise["largest_group"].map(names)),
         chances("Protected exceedance", noise["protected_exceedance"]),
         Column("Noise", noise["noise"], 2),
         Column("R-hat", noise["r_hat"], 3),
         Column("Effective size", noise["effective_size"], 0),
     ]
+    by_pair = [
+        Column("Group", pairs["group_a"].map(names)),
+        Column("Is ahead of", pairs["group_b"].map(names)),
+        Column("In matches beyond chance (points)", 100 * pairs["match_difference"], 1),
+        chances("p", pairs["p_value"]),
+        chances("Probability of the larger share", pairs["larger_share"]),
+    ]
+    ahead = "Groups that are clearly ahead of others"
     title = "Shares of people, with 95% intervals" + _DOUBTS.get(outcome, "")
     each = "The fit under each noise model"
     return [
         ReportTable("shares", title, f"{folder}/groups", by_group),
+        *[ReportTable("ahead", ahead, f"{folder}/comparisons", by_pair, True)] * bool(len(pairs)),
         ReportTable("noise", each, f"{folder}/noise_models", by_noise, folded=True),
     ]

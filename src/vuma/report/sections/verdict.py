@@ -12,7 +12,7 @@ from vuma.behaviour.verdict import DECISIVE, Outcome
 from vuma.display import counted
 from vuma.figures.names import capital, words
 from vuma.report.run import Run
-from vuma.report.wording import listed, percent, stated
+from vuma.report.wording import at_most, listed, percent, stated
 
 
 def group_words(group: str, norms: pd.DataFrame) -> str:
@@ -86,11 +86,10 @@ class _Wording:
             ]
         if summary["verdict"] == Outcome.LEADER:
             leader = summary["leading_group"]
-            alike = " or " in self.name(leader)
+            alike = len(_members(leader, self.norms)) > 1
             return [
-                f"The largest share, an estimated {self.share(leader)}, follows {self.name(leader)}"
-                + ", which this design cannot tell apart" * alike
-                + "."
+                f"Among the listed norms, the largest share, an estimated {self.share(leader)}, "
+                f"follows {self.name(leader)}{', which this design cannot tell apart' * alike}."
             ]
         top = self.groups["group"].iloc[self.groups["share"].argmax()]
         sentences = [
@@ -108,7 +107,10 @@ class _Wording:
             return [self.gap(), self.unexplained()]
         top = stated("protected exceedance probability", self.groups["protected_exceedance"].max())
         if self.summary["verdict"] == Outcome.LEADER:
-            return [f"Its lead is decisive ({top})."]
+            return [
+                f"Its lead is decisive ({top}).",
+                "A rule that was not listed, but predicts nearly the same, is not ruled out.",
+            ]
         return [f"No share is clearly the largest (highest {top})."]
 
     def finds(self, row: int) -> str:
@@ -123,9 +125,10 @@ class _Wording:
         where = f" in {worst['model']}" if named else ""
         return (
             f"The largest gap is {100 * self.summary['fit_gap']:.0f} percentage points, against "
-            f"{100 * self.summary['fit_gap_by_chance']:.0f} by chance: {worst['observed']:.0%} "
-            f"{worst['measure']}{where}, where the fit predicts {worst['predicted']:.0%} "
-            f"({stated('p', self.summary['fit_p'])} for the whole fit)."
+            f"about {100 * self.summary['fit_gap_by_chance']:.0f} by chance: "
+            f"{worst['observed']:.0%} of responses {worst['measure']}{where}, where the fit "
+            f"predicts {worst['predicted']:.0%} ({stated('p', self.summary['fit_p'])} for the "
+            "whole fit)."
         )
 
     def unexplained(self) -> str:
@@ -187,9 +190,8 @@ class _Wording:
             small = "is not perfect, but " if summary["fit_p"] <= SIGNIFICANT else ""
             sentences.append(
                 f"The fit {small}reproduces every share of responses to within "
-                f"{counted(round(100 * summary['fit_gap']), 'percentage point')}, against "
-                f"{100 * summary['fit_gap_by_chance']:.0f} by chance "
-                f"({stated('p', summary['fit_p'])})."
+                f"{at_most(summary['fit_gap'])} ({stated('p', summary['fit_p'])}). By chance, the "
+                f"largest gap would be about {100 * summary['fit_gap_by_chance']:.0f}."
             )
         if len(self.noise) > 1:
             weight = summary["noise_model_weight"]
@@ -202,7 +204,7 @@ class _Wording:
             if summary["verdict"] == Outcome.LEADER and differs:
                 sentences.append(f"The other, which they rule out, differs: {self.finds(other)}.")
         sentences.append(
-            f"People's typical noise is {summary['noise']:.2f} (95% interval "
+            f"The fit puts people's typical noise at {summary['noise']:.2f} (95% interval "
             f"{summary['noise_low']:.2f} to {summary['noise_high']:.2f}). The chains converged "
             f"(largest R-hat {summary['r_hat']:.3f}, smallest effective sample size "
             f"{summary['effective_size']:,.0f})."
