@@ -107,7 +107,7 @@ def _mutual_information(q: Questions) -> Floats:
     Both are computed as the expectation over P(h) P(a) of r ln r - (r - 1), where
     r = P(a|h) / P(a). The r - 1 averages to 0, and cancels the rounding error of r.
     """
-    ratio = q.likelihood * (1 / np.maximum(q.probability, _TINY))
+    ratio = q.likelihood / np.maximum(q.probability, _TINY)
     ratio += _TINY
     terms = np.log(ratio)
     terms *= ratio

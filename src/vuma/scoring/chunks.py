@@ -9,7 +9,7 @@ from vuma.beliefs import Floats, check_distributions
 from vuma.norms.questions import ANSWERS, HYPOTHESES, Formula, Questions
 from vuma.scoring.machine import in_parts, reuse_memory
 
-CHUNK = 262_144  # probabilities
+CHUNK = 200_000  # probabilities
 
 
 def evaluate(

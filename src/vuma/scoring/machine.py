@@ -1,6 +1,7 @@
 """What large work needs of the machine: the threads that it may use, and memory that stays."""
 
 import os
+from collections import deque
 from collections.abc import Callable
 from functools import cache
 
@@ -20,20 +21,29 @@ def allowed_threads() -> int:
 
 def in_parts(work: Callable[[slice], None], chunks: int, threads: bool) -> None:
     """Do `work` on slices that cover `chunks`."""
-
-    def quietly(part: slice) -> None:
-        with np.errstate(all="ignore"):  # the formulas deal with 0 / 0 and log 0 themselves
-            work(part)
-
     count = min(allowed_threads(), chunks // _CHUNKS_PER_THREAD) if threads and chunks > 1 else 1
+    # Small, so that threads end together, and Ctrl-C works.
+    size = -(-chunks // (16 * count)) if count > 1 else chunks
+    parts = iter([slice(start, start + size) for start in range(0, chunks, size)])
+
+    def take_parts() -> None:
+        try:
+            with np.errstate(all="ignore"):  # the formulas deal with 0 / 0 and log 0 themselves
+                for part in parts:
+                    work(part)
+        finally:
+            deque(parts, maxlen=0)  # after a failure, the other threads stop too
+
     if count < 2:
-        quietly(slice(None))
+        take_parts()
         return
     from concurrent.futures import ThreadPoolExecutor
 
-    size = -(-chunks // (16 * count))  # small, so that threads end together, and Ctrl-C works
-    with ThreadPoolExecutor(count) as pool:
-        list(pool.map(quietly, [slice(start, start + size) for start in range(0, chunks, size)]))
+    with ThreadPoolExecutor(count - 1) as pool:  # this thread is awake, and its cache is warm
+        others = [pool.submit(take_parts) for _ in range(count - 1)]
+        take_parts()
+        for other in others:
+            other.result()
 
 
 def reuse_memory(numbers: int) -> None:
