@@ -70,6 +70,12 @@ def probability(value: float) -> str:
     return ">0.999" if value > 0.999 else f"{value:.3f}"
 
 
+def percent(share: float, least: int = 0) -> str:
+    """A share in percent, with enough decimals that it is taken for neither none nor all."""
+    texts = (f"{share:.{decimals}%}" for decimals in range(max(least, 0 < share < 0.1), 12))
+    return next((text for text in texts if 0 < float(text[:-1]) < 100), f"{share:.0%}")
+
+
 def printable(text: str) -> str:
     """`text` with its control characters spelt out, since a terminal would obey them."""
     return re.sub(r"[\0-\x1f\x7f-\x9f]", lambda found: repr(found[0])[1:-1], text)

@@ -2,8 +2,11 @@ import subprocess
 import sys
 
 
-def test_figures_that_seldom_need_seaborn_do_not_import_it():
-    modules = ["environments", "limiting_cases", "number_rules", "plans", "sparse_sweep", "trees"]
-    code = "".join(f"import vuma.figures.{module}\n" for module in modules)
-    code += "import sys; assert 'seaborn' not in sys.modules"
+def test_no_figure_pays_for_seaborn_before_it_needs_it():
+    code = (
+        "import importlib, pkgutil, sys, vuma.figures\n"
+        "for module in pkgutil.iter_modules(vuma.figures.__path__, 'vuma.figures.'):\n"
+        "    importlib.import_module(module.name)\n"
+        "assert 'vuma.figures.heat_maps' in sys.modules and 'seaborn' not in sys.modules"
+    )
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,6 +1,7 @@
 import pytest
 
-from vuma.report.wording import listed, percent, rounded, stated
+from vuma.display import percent
+from vuma.report.wording import listed, rounded, stated
 
 
 @pytest.mark.parametrize(

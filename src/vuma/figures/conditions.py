@@ -6,7 +6,6 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -77,6 +76,8 @@ def draw_conditions(tables: Mapping[str, pd.DataFrame], title: str) -> Figure:
 
 
 def _people(axes: Axes, rows: pd.DataFrame, column: str, names: list[str], colour: str) -> None:
+    import seaborn as sns  # not before `run_job`, which spares a job most of this import
+
     place = rows["condition"].map({name: n for n, name in enumerate(names)})
     rows = rows.assign(x=place).dropna(subset=["x", column]).groupby("x").head(_POINTS)
     spread = np.arange(len(rows)) * (5**0.5 - 1) / 2 % 1 - 0.5  # even, and the same every time

@@ -9,6 +9,7 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from vuma.figures.pairs import draw_matrix
 from vuma.figures.style import COLUMN, PAGE, label, new_figure
 from vuma.studies.intervals import Z95
 
@@ -30,8 +31,6 @@ def draw_pairs(agreement: pd.DataFrame, title: str) -> Figure:
     if len(rows) <= _MOST_BARS:
         figure = _draw_bars(rows)
     else:
-        from vuma.figures.pairs import draw_matrix  # with seaborn
-
         opposed = 100 * rows.disagree.rename(
             "Below the diagonal: opposite preferences (% of pairs)"
         )

@@ -1,13 +1,8 @@
-"""The cells of every heat map.
-
-seaborn takes longer to import than most figures to draw, so a module that seldom draws a heat map
-imports this one only then.
-"""
+"""The cells of every heat map."""
 
 from typing import Any
 
 import numpy as np
-import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from numpy.typing import ArrayLike
@@ -20,6 +15,8 @@ def heat_map(
 
     A missing value leaves its cell empty. The caller adds the ticks and the colour bar.
     """
+    import seaborn as sns  # not before `run_job`, which spares a job most of this import
+
     sns.heatmap(
         np.asarray(values, float),
         ax=axes,

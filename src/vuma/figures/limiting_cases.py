@@ -5,6 +5,7 @@ import math
 import pandas as pd
 from matplotlib.figure import Figure
 
+from vuma.figures.pairs import draw_matrix
 from vuma.figures.style import PAGE, colours, label, new_figure
 
 _MOST_PANELS = 8
@@ -18,8 +19,6 @@ def draw_dstr(cases: pd.DataFrame) -> Figure:
     """
     panels = cases.groupby("norm_a", sort=False)
     if len(panels) > _MOST_PANELS:
-        from vuma.figures.pairs import draw_matrix  # with seaborn
-
         pairs = cases.groupby(["norm_a", "norm_b"], sort=False).dstr.max().reset_index()
         return draw_matrix(pairs, pairs.dstr.rename("Highest DStr at any of the priors (0 to 100)"))
     colour = colours([*cases.norm_a, *cases.norm_b])

@@ -8,6 +8,7 @@ from matplotlib.colors import SymLogNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from vuma.figures.heat_maps import heat_map
 from vuma.figures.sparse import LINES
 from vuma.figures.style import PAGE, colours, label, new_figure
 from vuma.studies.intervals import Z95
@@ -67,8 +68,6 @@ def _means(table: pd.DataFrame, across: str) -> Figure:
 
 
 def _maps(table: pd.DataFrame, across: str, others: list[str]) -> Figure:
-    from vuma.figures.heat_maps import heat_map  # with seaborn
-
     cells = table.set_index(["strategy", *others, across]).sort_index()
     rows, columns = cells.loc["random"]["extra_queries"].unstack().shape
     labelled = columns <= _LABELLED_COLUMNS and rows <= _LABELLED_ROWS

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
+from vuma.display import percent
 from vuma.figures.names import heading
 from vuma.figures.plans import GOALS, measures, planner_colours, planner_label, settings_text
 from vuma.figures.style import PaperFigure
@@ -27,7 +28,7 @@ _FACTS = {
     "expected_cost": "expected cost {:.4g}",
     "expected_questions": "{:.4g} questions expected",
     "worst_case_questions": "{} at worst",
-    "accuracy": "{:.1%} right guesses",
+    "accuracy": "{} right guesses",
     "information": "{:.3f} bits",
     "payoff": "payoff {:.4g}",
 }
@@ -65,7 +66,8 @@ def _draw_goal(summary: pd.DataFrame, trees: pd.DataFrame, title: str, levels: i
         first = plans[0]
         tree = trees[trees["planner"] == first["planner"]]
         top = _top(tree, levels, branches)
-        facts = [_FACTS[measure].format(first[measure]) for measure in measures(summary)]
+        shown = dict(first) | {"accuracy": percent(first.get("accuracy", 0), 1)}
+        facts = [_FACTS[measure].format(shown[measure]) for measure in measures(summary)]
         if len(top) < len(tree):
             facts.append(f"the first {len(top):,} of {len(tree):,} nodes")
         names = "; ".join(map(planner_label, plans[:MAX_NAMES]))
@@ -139,7 +141,7 @@ def _node_text(
     """A question in a box, dashed where the tree goes on unseen, or else the conclusion."""
     box = {"boxstyle": "round,pad=0.22", "fc": "white", "ec": colour, "lw": 0.8}
     if pd.isna(node["question"]):
-        note = f" ({node['accuracy']:.1%} sure)" if noisy else ""
+        note = f" ({percent(node['accuracy'], 1)} sure)" if noisy else ""
         if "decision" in node:
             note = f" (pays {node['payoff']:.4g})"
         elif not noisy and node["remaining"] > 1:

@@ -26,12 +26,6 @@ def rounded(value: float, decimals: int, tiny: bool = False) -> str:
     return f"{value:.4g}" if decimals and abs(value) >= 1e7 else text
 
 
-def percent(share: float) -> str:
-    """A share in percent, with enough decimals that it is taken for neither none nor all."""
-    texts = (f"{share:.{decimals}%}" for decimals in range(int(0 < share < 0.1), 12))
-    return next((text for text in texts if 0 < float(text[:-1]) < 100), f"{share:.0%}")
-
-
 def at_most(gap: float) -> str:
     """A gap between shares, rounded up so that "within" it is true."""
     return counted(math.ceil(round(100 * gap, 6)), "percentage point")

@@ -1,11 +1,10 @@
 """The report on random environments."""
 
-from vuma.display import counted
+from vuma.display import counted, percent
 from vuma.figures.names import words
 from vuma.report.run import Run
 from vuma.report.sections.section import Picture, StageReport, StudyReport
 from vuma.report.tables import Column, ReportTable, named, setting_columns, setting_text, varying
-from vuma.report.wording import percent
 
 
 def section(run: Run) -> StageReport:

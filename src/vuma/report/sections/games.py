@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from vuma.display import counted
+from vuma.display import counted, percent
 from vuma.figures.names import words
 from vuma.report.run import Run
 from vuma.report.sections.account import Account
 from vuma.report.tables import Column, ReportTable, filled, named
-from vuma.report.wording import listed, percent
+from vuma.report.wording import listed
 
 
 def games(run: Run, folder: str) -> Account:

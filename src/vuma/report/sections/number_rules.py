@@ -1,10 +1,9 @@
 """The report on the number rules that people listed."""
 
-from vuma.display import counted
+from vuma.display import counted, percent
 from vuma.report.run import Run
 from vuma.report.sections.section import Picture, StageReport, StudyReport
 from vuma.report.tables import Column, ReportTable, filled
-from vuma.report.wording import percent
 
 _SCOPES = {"shared": "Shared rules", "all": "All rules"}
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from vuma.display import percent
 from vuma.figures.names import words
 from vuma.report.run import Run
 from vuma.report.sections.section import Picture, StageReport, StudyReport
@@ -17,7 +18,7 @@ from vuma.report.tables import (
     setting_text,
     varying,
 )
-from vuma.report.wording import listed, percent, uncapital
+from vuma.report.wording import listed, uncapital
 
 _SETTINGS = ("budget", "confidence", "hypotheses", "questions", "sparsity", "priors")
 _COLUMNS = {  # header, factor and decimals

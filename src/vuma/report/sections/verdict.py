@@ -9,10 +9,10 @@ from vuma.behaviour.convergence import CONVERGED
 from vuma.behaviour.fit import SIGNIFICANT
 from vuma.behaviour.groups import RANDOM
 from vuma.behaviour.verdict import DECISIVE, Outcome
-from vuma.display import counted
+from vuma.display import counted, percent
 from vuma.figures.names import capital, words
 from vuma.report.run import Run
-from vuma.report.wording import at_most, listed, percent, stated
+from vuma.report.wording import at_most, listed, stated
 
 
 def group_words(group: str, norms: pd.DataFrame) -> str:
