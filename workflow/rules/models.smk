@@ -23,6 +23,7 @@ rule score_model:
         answers="results/models/{name}/answers.csv",
     log:
         "results/logs/score_model/{name}.log",
+    priority: 1  # as for its figure
     localrule: True
     resources:
         mem_mb=memory(500),
@@ -44,6 +45,7 @@ rule draw_models:
         figure_files("Belief models", {"models": "models"}),
     log:
         "results/logs/draw_models.log",
+    priority: 1  # while people are analysed, this imports what their figures will need
     localrule: True
     resources:
         mem_mb=memory(400),

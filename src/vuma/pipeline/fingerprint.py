@@ -5,10 +5,11 @@ import hashlib
 import json
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -149,28 +150,44 @@ def _outline(file: Path) -> Any:
 
 def _parse(source: bytes) -> tuple[str, list[tuple[int, str]]]:
     """The digest of the code that can run, and each import's leading dots and full name."""
-    imports: list[tuple[int, str]] = []
-
-    # One pass, since ast's own visitors and `dump` would add half a second to a first run.
-    def runnable(node: Any) -> Any:
-        """The tree as lists, without docstrings or what only a type checker reads."""
-        if isinstance(node, list):
-            return [runnable(each) for each in node if not _is_docstring(each)]
-        if not isinstance(node, ast.AST):
-            return node
-        if isinstance(node, ast.Import):
-            imports.extend((0, alias.name) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            prefix = f"{node.module}." if node.module else ""
-            imports.extend((node.level, prefix + alias.name) for alias in node.names)
-        elif isinstance(node, ast.If) and _name(node.test) == "TYPE_CHECKING":
-            node.body = []
-        return [type(node).__name__, *[runnable(getattr(node, field)) for field in node._fields]]
-
     try:
-        return digest(repr(runnable(ast.parse(source))).encode()), imports
+        tree = ast.parse(source)
     except (SyntaxError, ValueError):  # the job that runs the file will report it
         return digest(source), []
+    imports: list[tuple[int, str]] = []
+    for node in _runnable(tree):
+        if isinstance(node, ast.Import):
+            imports += [(0, alias.name) for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            prefix = f"{node.module}." if node.module else ""
+            imports += [(node.level, prefix + alias.name) for alias in node.names]
+    return digest(repr(_flat(tree)).encode()), imports
+
+
+def _runnable(block: ast.AST) -> Iterator[ast.AST]:
+    """Each statement, once docstrings and what only a type checker reads are taken out of it."""
+    if isinstance(block, ast.If) and _name(block.test) == "TYPE_CHECKING":
+        block.body = []
+    yield block
+    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+        if inner := getattr(block, field, None):
+            inner[:] = filterfalse(_is_docstring, inner)
+            for each in inner:
+                yield from _runnable(each)
+
+
+def _flat(tree: ast.AST) -> list[Any]:
+    """The tree, level by level, without line numbers. `ast.dump` would slow every first run."""
+    items: list[Any] = [tree]
+    for place, item in enumerate(items):
+        if isinstance(item, ast.AST):
+            items[place] = (type(item).__name__,)
+            for field in item._fields:
+                items.append(getattr(item, field))
+        elif type(item) is list:
+            items[place] = [len(item)]
+            items += item
+    return items
 
 
 def _is_docstring(node: object) -> bool:
