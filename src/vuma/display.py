@@ -72,7 +72,7 @@ def probability(value: float) -> str:
 
 def percent(share: float, least: int = 0) -> str:
     """A share in percent, with enough decimals that it is taken for neither none nor all."""
-    texts = (f"{share:.{decimals}%}" for decimals in range(max(least, 0 < share < 0.1), 12))
+    texts = (f"{share:.{decimals}%}" for decimals in range(max(least, int(0 < share < 0.1)), 12))
     return next((text for text in texts if 0 < float(text[:-1]) < 100), f"{share:.0%}")
 
 
