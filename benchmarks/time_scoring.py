@@ -76,7 +76,7 @@ def dense_models():
             partial(with_scipy, *model),
         )
         assert_allclose(ours(), peer(), atol=1e-10)
-        faster(f"Information gain, {name}", *fastest(ours, peer), goal)
+        faster(f"Information gain, {name}", *fastest(ours, peer, repeats=15), goal)
         if name.startswith("100,000 hypotheses"):
             tracemalloc.start()
             ours()

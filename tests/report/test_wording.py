@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from vuma.display import percent
@@ -16,7 +17,7 @@ from vuma.report.wording import listed, rounded, stated
     ],
 )
 def test_only_none_and_all_read_as_none_and_all(share, text):
-    assert percent(share) == text
+    assert percent(share) == percent(np.float64(share)) == text
 
 
 def test_rounding_noise_reads_as_zero_unless_tiny_values_matter():

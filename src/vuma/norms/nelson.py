@@ -16,6 +16,7 @@ from vuma.norms.shortcuts import TINY, Beliefs, CertainSums, NoisySums, entropy,
 MAX_PAIRWISE_HYPOTHESES = 5_000
 
 _TINY = 1e-305  # keeps ratios, and r ln r, finite
+_BITS = np.log2(np.e)  # in a nat
 _SMALLEST = np.finfo(float).smallest_subnormal
 
 # How far apart hypotheses `i` and `j` (slices) are on each answer: 0 if they agree.
@@ -113,13 +114,13 @@ def _mutual_information(q: Questions) -> Floats:
     terms *= ratio
     ratio -= 1
     terms -= ratio
-    return q.without_noise(q.over_answers(q.over_prior(terms)) * np.log2(np.e))
+    return q.without_noise(q.over_answers(q.over_prior(terms)) * _BITS)
 
 
 def _information_if_certain(b: Beliefs[CertainSums]) -> Floats:
     """The entropy of the answers: the expectation of -log2 P(a)."""
     surprise = np.log1p(b.rest / (b.mass + TINY))
-    bits: Floats = np.einsum("asq,asq->sq", b.mass, surprise) * (np.log2(np.e) / b.total)
+    bits: Floats = np.einsum("asq,asq->sq", b.mass, surprise) * (_BITS / b.total)
     return bits
 
 
@@ -134,7 +135,7 @@ def _information_if_noisy(b: Beliefs[NoisySums]) -> Floats:
         nats[doubtful] = np.nan
         some = doubtful.any(axis=0).nonzero()[0]
         nats[:, some] = np.where(b.answers.alike(b.weights, some), 0.0, nats[:, some])
-    bits: Floats = nats * np.log2(np.e)
+    bits: Floats = nats * _BITS
     return bits
 
 
