@@ -36,7 +36,7 @@ def test_only_the_declared_threads_are_used_and_they_change_nothing(monkeypatch,
     spy = Norm("spy", lambda q: threads.add(threading.current_thread()) or q.probability[0])
     assert np.array_equal(vuma.usefulness_by_norm(*model, [*NELSON, spy])[:-1], alone)
     assert len(threads) <= declared
-    assert (threading.main_thread() in threads) == (declared == 1)
+    assert (threads == {threading.main_thread()}) == (declared == 1)
 
     threads.clear()
     vuma.usefulness(*model, lambda p, _: threads.add(threading.current_thread()) or p[:, :1])
