@@ -2,7 +2,7 @@
 
 import textwrap
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import matplotlib as mpl
@@ -24,13 +24,13 @@ MAX_NAMES = 12  # of the planners that share a tree
 # In inches at a font size of 9. A level is a question's box and then the line of an answer.
 _BOX, _ANSWER, _END, _LINE, _CHARACTER = 1.0, 0.7, 2.0, 0.125, 0.066
 _LEVEL = _BOX + _ANSWER
-_FACTS = {
-    "expected_cost": "expected cost {:.4g}",
-    "expected_questions": "{:.4g} questions expected",
-    "worst_case_questions": "{} at worst",
-    "accuracy": "{} right guesses",
-    "information": "{:.3f} bits",
-    "payoff": "payoff {:.4g}",
+_FACTS: dict[str, Callable[[float], str]] = {
+    "expected_cost": "expected cost {:.4g}".format,
+    "expected_questions": "{:.4g} questions expected".format,
+    "worst_case_questions": "{} at worst".format,
+    "accuracy": lambda share: f"{percent(share, 1)} right guesses",
+    "information": "{:.3f} bits".format,
+    "payoff": "payoff {:.4g}".format,
 }
 
 
@@ -66,8 +66,7 @@ def _draw_goal(summary: pd.DataFrame, trees: pd.DataFrame, title: str, levels: i
         first = plans[0]
         tree = trees[trees["planner"] == first["planner"]]
         top = _top(tree, levels, branches)
-        shown = dict(first) | {"accuracy": percent(first.get("accuracy", 0), 1)}
-        facts = [_FACTS[measure].format(shown[measure]) for measure in measures(summary)]
+        facts = [_FACTS[measure](first[measure]) for measure in measures(summary)]
         if len(top) < len(tree):
             facts.append(f"the first {len(top):,} of {len(tree):,} nodes")
         names = "; ".join(map(planner_label, plans[:MAX_NAMES]))

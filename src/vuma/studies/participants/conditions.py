@@ -96,11 +96,12 @@ class Results:
             return pd.DataFrame(columns=_CONTRASTS)
         for measure, (norms, column, values) in self._measures().items():
             pairs = Pairs(cohorts.condition, cohorts.person, values, cohorts.counts)
-            found = pairs.of_means()
             if measure == "share":
                 found = pairs.of_fits(np.stack([each.shares for each in self.populations], axis=1))
             elif measure == "weight":
-                found = _widened(found, pairs.of_fits(self._mean_weights[..., None]))
+                found = _widened(pairs.of_means(), pairs.of_fits(self._mean_weights[..., None]))
+            else:
+                found = pairs.of_means()
             pair, norm = np.indices((len(a), len(norms))).reshape(2, -1)
             names = [measure, np.take(norms, norm), *np.take(cohorts.labels, [a[pair], b[pair]])]
             columns = zip(_CONTRASTS, [*names, *found[:, pair, column[norm]]], strict=True)
