@@ -34,4 +34,6 @@ def jspsych(*screens, extra=("subject",)):
     return as_text(header, *rows)
 
 
+WIDE = "id,drink,gurgle,hula\n"
+ASKED = ("drink", "gurgle", "hula")
 GRID = {"Q4_1": "Order them - Hula", "Q4_2": "Order them - Drink", "Q4_3": "Order them - Gurgle"}

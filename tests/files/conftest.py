@@ -1,5 +1,7 @@
 import pytest
+import yaml
 
+from vuma.errors import InputError
 from vuma.files.responses import read_responses
 
 
@@ -31,3 +33,19 @@ def said():
         ] + [(each.participant, each.reason) for each in responses.exclusions]
 
     return listed
+
+
+@pytest.fixture
+def options(study, said):
+    """What a refused file gives under each set of config lines that its message offers."""
+
+    def tried(text, response="rank", questions=None, **given):
+        with pytest.raises(InputError) as error:
+            study(text, response, questions, **given)
+        results = []
+        for option in str(error.value).split("\n  # ")[1:]:
+            keys = {"response": response} | given | yaml.safe_load(option.partition("\n")[2])
+            results.append(said(study(text, questions=questions, **keys)))
+        return results
+
+    return tried
